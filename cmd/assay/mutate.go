@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/scoring/measure"
+	"github.com/assay/assay/scoring/mutate"
 )
 
 // mutateFlags says whether and how the tests are run against injected bugs on this machine.
@@ -46,6 +47,6 @@ func (f *mutateFlags) mutating(ctx context.Context, suite *subject) (*measure.Mu
 	if err != nil {
 		return nil, fmt.Errorf("--diff: %w", err)
 	}
-	mutating.Since = earlier.snapshot
+	mutating.Focus = mutate.Changed(earlier.snapshot, suite.snapshot)
 	return mutating, nil
 }

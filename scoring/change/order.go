@@ -3,16 +3,14 @@ package change
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/assay/assay/scoring/evidence"
+	"github.com/assay/assay/scoring/measure"
 	"github.com/assay/assay/scoring/mutate"
-	"github.com/assay/assay/scoring/mutate/languages"
 	"github.com/assay/assay/scoring/run"
-	"github.com/assay/assay/scoring/settings"
 	"github.com/assay/assay/scoring/source"
 )
 
@@ -49,26 +47,28 @@ type Order struct {
 	Known   []evidence.ID `json:"known"`
 }
 
+// Mutating spells the order for measure.Request.MutateSuite.
+func (o Order) Mutating() *measure.Mutating {
+	m := &measure.Mutating{Budget: o.Budget, Scrutiny: &mutate.Scrutiny{Known: o.Known, OnlyPlacebo: !o.Changed}}
+	if len(o.Focus) > 0 {
+		m.Focus = func(path string, line, endLine int) bool {
+			return slices.ContainsFunc(o.Focus, func(s Span) bool { return s.Meets(path, line, endLine) })
+		}
+	}
+	return m
+}
+
 // Fill mutates a workspace that holds some files. That they cannot be mutated is evidence, and no error.
 func (o Order) Fill(ctx context.Context, workspace *run.Workspace, executor run.Executor, files *source.Snapshot, say func(string), progress func(done, total int)) (*evidence.Mutation, error) {
-	inForce, _ := settings.Read(files) // Scoring reports broken settings.
-	options := mutate.Options{
-		Executor: executor, Origin: o.Origin, Languages: languages.All(), Budget: o.Budget, Say: say, Progress: progress,
-		Scrutiny: &mutate.Scrutiny{Known: o.Known, OnlyPlacebo: !o.Changed},
-		Wants: func(path string, line, endLine int) bool {
-			_, own := files.Find(path)
-			return own && !inForce.Excludes(path) && (len(o.Focus) == 0 || slices.ContainsFunc(o.Focus, func(s Span) bool { return s.Meets(path, line, endLine) }))
-		},
+	request := measure.Request{Suite: measure.Side{Read: files}, Executor: executor, Origin: o.Origin, Mutating: o.Mutating(), Say: say}
+	if progress != nil {
+		request.Progress = func(p measure.Progress) { progress(p.Done, p.Total) }
 	}
-	result, err := mutate.Run(ctx, workspace, options)
-	if refusal, is := errors.AsType[*mutate.RefusalError](err); is {
-		return mutate.Refused(o.Origin, refusal.Reason), nil
-	} else if err != nil {
-		return nil, err
+	mutation, err := request.MutateSuite(ctx, workspace)
+	if mutate.IsRefusal(err) {
+		return mutation, nil
 	}
-	// Like those of a diff, these mutants do not speak for the whole source.
-	result.Diff = len(o.Focus) > 0
-	return &result.Mutation, nil
+	return mutation, err
 }
 
 // finished reports whether a mutation ended by itself, and not with its budget.

@@ -16,12 +16,13 @@ import (
 
 // Mutating says how the tests are run against mutants. The zero value has the defaults of mutate.Options.
 type Mutating struct {
-	// Since limits the mutants to the lines that this version of the project lacks.
-	Since *source.Snapshot
+	// Focus limits the suite's mutants to some lines, such as those of a diff. They then do not speak for the whole source.
+	Focus mutate.Lines
 	// Budget is for both sides together in Gather, and otherwise for one.
-	Budget  time.Duration
-	Workers int
-	Matrix  bool
+	Budget   time.Duration
+	Workers  int
+	Matrix   bool
+	Scrutiny *mutate.Scrutiny
 }
 
 // Progress is how far one side's mutants have come.
@@ -35,15 +36,11 @@ type Progress struct {
 
 // MutateSuite mutates a copy of the suite, less what the settings in force exclude. A refusal comes with its evidence.
 func (r Request) MutateSuite(ctx context.Context, workspace *run.Workspace) (*evidence.Mutation, error) {
-	changed := func(string, int, int) bool { return true }
-	if r.Mutating.Since != nil {
-		changed = mutate.Changed(r.Mutating.Since, r.Suite.Read)
-	}
 	// A baseline's broken settings are set aside, as scoring does.
 	inForce, _ := settings.Read(cmp.Or(r.Baseline.Read, r.Suite.Read))
 	return r.mutate(ctx, workspace, r.Suite.Read, "", func(path string, line, endLine int) bool {
 		_, read := r.Suite.Read.Find(path)
-		return read && !inForce.Excludes(path) && changed(path, line, endLine)
+		return read && !inForce.Excludes(path) && (r.Mutating.Focus == nil || r.Mutating.Focus(path, line, endLine))
 	})
 }
 
@@ -56,10 +53,11 @@ func (r Request) MutateBaseline(ctx context.Context, workspace *run.Workspace, o
 	return r.mutate(ctx, workspace, r.Baseline.Read, InBaseline, shared)
 }
 
-func (r Request) mutate(ctx context.Context, workspace *run.Workspace, snapshot *source.Snapshot, side string, wants func(string, int, int) bool) (*evidence.Mutation, error) {
+func (r Request) mutate(ctx context.Context, workspace *run.Workspace, snapshot *source.Snapshot, side string, wants mutate.Lines) (*evidence.Mutation, error) {
 	options := mutate.Options{
 		Executor: r.Executor, Origin: r.Origin, Languages: languages.All(), Lang: r.Lang, Wants: wants, Seed: r.Seed,
-		Budget: cmp.Or(r.Mutating.Budget, mutate.DefaultBudget), Workers: r.Mutating.Workers, Matrix: r.Mutating.Matrix, Say: r.sayOf(side),
+		Budget: cmp.Or(r.Mutating.Budget, mutate.DefaultBudget), Workers: r.Mutating.Workers, Matrix: r.Mutating.Matrix,
+		Scrutiny: r.Mutating.Scrutiny, Say: r.sayOf(side),
 	}
 	if deadline := time.Now().Add(options.Budget); r.Progress != nil {
 		options.Progress = func(done, total int) { r.Progress(Progress{side, done, total, deadline}) }
@@ -82,7 +80,7 @@ func (r Request) mutate(ctx context.Context, workspace *run.Workspace, snapshot 
 	if _, oneFile := r.Suite.Read.Find(r.Tests); oneFile && side != InBaseline {
 		keepWhatRan(&result.Mutation)
 	}
-	result.Diff = r.Mutating.Since != nil
+	result.Diff = r.Mutating.Focus != nil
 	return &result.Mutation, nil
 }
 
@@ -93,7 +91,7 @@ func (r Request) mutateBoth(ctx context.Context, workspace *run.Workspace, e *Ev
 	files, olderFiles := r.versions()
 	differs := olderFiles != nil && !files.Equal(olderFiles)
 	// A baseline seldom has the lines of a diff.
-	if differs && share.Since == nil {
+	if differs && share.Focus == nil {
 		share.Budget /= 2
 	}
 	own, err := r.MutateSuite(ctx, workspace)

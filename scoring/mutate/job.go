@@ -18,8 +18,8 @@ type Job struct {
 	Executor run.Executor
 	// Suites are the project's commands for the language's frameworks.
 	Suites []run.Suite
-	// Wants reports whether lines of a file of the snapshot are to be mutated. With lines 0, it asks about any of them.
-	Wants func(path string, line, endLine int) bool
+	// Wants has the lines to mutate.
+	Wants Lines
 
 	files []source.File
 }

@@ -29,8 +29,8 @@ type Options struct {
 	Languages []Language
 	// Lang leaves out the other languages.
 	Lang string
-	// Wants chooses the lines to mutate, as in Job. Without it, all are.
-	Wants   func(path string, line, endLine int) bool
+	// Wants has the lines to mutate. Without it, all are.
+	Wants   Lines
 	Budget  time.Duration
 	Seed    int64
 	Workers int

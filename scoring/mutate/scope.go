@@ -7,8 +7,11 @@ import (
 	"github.com/assay/assay/scoring/source"
 )
 
-// Changed returns the Options.Wants for the lines of a snapshot that an earlier one does not have.
-func Changed(earlier, later *source.Snapshot) func(path string, line, endLine int) bool {
+// Lines reports whether some lines of a file are among those chosen. With lines 0, it asks about any of the file's.
+type Lines func(path string, line, endLine int) bool
+
+// Changed returns the lines of a snapshot that an earlier one does not have.
+func Changed(earlier, later *source.Snapshot) Lines {
 	lineage := source.NewLineage(earlier, later)
 	return func(path string, line, endLine int) bool {
 		if _, found := later.Find(path); !found {
@@ -27,9 +30,9 @@ func Changed(earlier, later *source.Snapshot) func(path string, line, endLine in
 	}
 }
 
-// Shared returns the Options.Wants for a baseline: the places of the suite's mutants that it has too, since no others
+// Shared returns the lines to mutate in a baseline: the places of the suite's mutants that it has too, since no others
 // can be compared. It returns nil where there are none.
-func Shared(own *evidence.Mutation, suite, baseline *source.Snapshot) func(path string, line, endLine int) bool {
+func Shared(own *evidence.Mutation, suite, baseline *source.Snapshot) Lines {
 	type span struct {
 		path          string
 		line, endLine int
