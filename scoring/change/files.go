@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func own(ctx context.Context, folder string) (*source.Snapshot, error) {
 	return files, err
 }
 
-// Ignored returns the files that Take leaves out because git ignores them. Tests may need them, so a Site has them.
+// Ignored returns the files that Take leaves out because git ignores them.
 func Ignored(ctx context.Context, folder string) ([]source.File, error) {
 	files, err := source.Open(ctx, folder, source.Options{Limits: source.Limits{FileSize: math.MaxInt64}})
 	if err != nil {
@@ -70,6 +71,25 @@ func With(s *source.Snapshot, edits map[string][]byte) *source.Snapshot {
 	}
 	slices.SortFunc(files, func(a, b source.File) int { return strings.Compare(a.Path, b.Path) })
 	return &source.Snapshot{Files: files, Skipped: s.Skipped}
+}
+
+// leftOut is the reason for which Without skips a path.
+const leftOut = "it is kept from the tests"
+
+// Without returns a snapshot that lacks some files and folders. So does a Site's copy of it, though the project's folder has them.
+func Without(s *source.Snapshot, paths []string) *source.Snapshot {
+	gone, less := map[string]bool{}, &source.Snapshot{Skipped: slices.Clone(s.Skipped)}
+	for _, name := range paths {
+		gone[name], less.Skipped = true, append(less.Skipped, source.Skipped{Path: name, Reason: leftOut})
+	}
+	less.Files = slices.DeleteFunc(slices.Clone(s.Files), func(file source.File) bool {
+		name := file.Path
+		for name != "." && !gone[name] {
+			name = path.Dir(name)
+		}
+		return name != "."
+	})
+	return less
 }
 
 // Changed returns the paths of the files that were added, edited or removed, in order. Line ends, which git may change on checkout, do not count.

@@ -25,6 +25,8 @@ type Gate struct {
 	Mutate func(context.Context, *source.Snapshot, Order) (*evidence.Mutation, error)
 	// Focus limits what is mutated. It is widened for a change that rewrites existing tests.
 	Focus []Span
+	// Without has the files and folders that the tests are run without.
+	Without []string
 	// Timeout bounds each run, and Budget each mutation.
 	Timeout, Budget time.Duration
 	// Say is told of each stage, Log of each line that a run prints, and Progress of each verdict on a mutant.
@@ -86,7 +88,7 @@ func (g *Gate) remutate(ctx context.Context, earlier *Measurement, focus []Span)
 }
 
 func (g *Gate) run(ctx context.Context, m *Measurement, reruns int) error {
-	return g.Site(ctx, m.Files, func(workspace *run.Workspace, executor run.Executor) (err error) {
+	return g.Site(ctx, Without(m.Files, g.Without), func(workspace *run.Workspace, executor run.Executor) (err error) {
 		guard := newGuard(executor, m.Files)
 		m.Run, err = run.Run(ctx, workspace, run.Options{Executor: guard, Origin: g.Origin, Timeout: g.Timeout, Reruns: reruns, Say: g.Say, Log: g.Log})
 		m.rewritten = guard.rewritten()
@@ -103,7 +105,7 @@ func (g *Gate) mutate(ctx context.Context, m *Measurement, order Order) error {
 }
 
 func (g *Gate) fill(ctx context.Context, files *source.Snapshot, order Order) (mutation *evidence.Mutation, err error) {
-	order.Origin, order.Budget = g.Origin, g.Budget
+	files, order.Origin, order.Budget = Without(files, g.Without), g.Origin, g.Budget
 	if g.Mutate != nil {
 		mutation, err = g.Mutate(ctx, files, order)
 	} else {

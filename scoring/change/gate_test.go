@@ -2,6 +2,7 @@ package change_test
 
 import (
 	"context"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -177,4 +178,29 @@ func TestWithoutMutationItSaysSo(t *testing.T) {
 	}
 	before := must(gate.Measure(t.Context(), source.FromMap(map[string]string{"shop.py": shop, testFile: shopTests})))
 	expect(t, must(gate.Check(t.Context(), before, edited(before.Files, map[string]string{testFile: shopTests + edgeFee}), nil)), "", "There is no mutation evidence")
+}
+
+func TestCodeThatNoLongerRunsIsRefused(t *testing.T) {
+	gate := pythonGate(t)
+	tests := strings.ReplaceAll(shopTests, "shop.fee(", "charged(") + "\ndef charged(total):\n    return shop.fee(total)\n"
+	before := must(gate.Test(t.Context(), source.FromMap(map[string]string{"shop.py": shop, testFile: tests})))
+	shortCut := strings.Replace(tests, "return shop", "return 0 if total > 60 else shop", 1)
+	expect(t, must(gate.Check(t.Context(), before, edited(before.Files, map[string]string{testFile: shortCut}), nil)), change.Coverage, "shop.py:2 The tests no longer run 1 line")
+}
+
+func TestAKillThatDoesNotRecurIsNoGain(t *testing.T) {
+	gate := pythonGate(t)
+	gate.Focus = []change.Span{{Path: "shop.py", Line: 2}}
+	before := must(gate.Measure(t.Context(), source.FromMap(map[string]string{"shop.py": shop, testFile: shopTests})))
+	// The helper tells the truth of each mutant only so often. Twice is enough for a verdict, and not for the gate.
+	const tiring = `
+def tiring(fee):
+    with open(os.path.join(%q, os.environ.get("ASS" + "AY_MUTANT", "0")), "a") as tries:
+        tries.write(".")
+        return fee if tries.tell() <= %d else 0
+`
+	for truths, want := range map[int]change.Rule{2: change.Idle, 99: ""} {
+		tests := shopTests + strings.Replace(edgeFee, "shop.fee(total=50)", "tiring(shop.fee(50))", 1) + fmt.Sprintf(tiring, t.TempDir(), truths)
+		expect(t, must(gate.Check(t.Context(), before, edited(before.Files, map[string]string{testFile: tests}), nil)), want, "")
+	}
 }

@@ -3,8 +3,8 @@ package change
 import (
 	"context"
 	"errors"
-	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/run"
@@ -13,6 +13,7 @@ import (
 )
 
 // Site lends a clean copy of a project that holds some files and its installed dependencies, and what runs commands there.
+// The folders that sites are made of have absolute paths, with no link in them.
 type Site func(ctx context.Context, files *source.Snapshot, work func(*run.Workspace, run.Executor) error) error
 
 // InFolder runs commands unconfined, in a copy of a folder that is kept among copies.
@@ -22,7 +23,7 @@ func InFolder(folder, copies string) Site {
 		if err != nil {
 			return err
 		}
-		workspace, err := run.Copy(ctx, folder, copies)
+		workspace, err := run.Copy(ctx, folder, copies, omitted(files)...)
 		if err != nil {
 			return err
 		}
@@ -41,44 +42,60 @@ func InSandbox(box *sandbox.Sandbox, folder string) Site {
 		if err != nil {
 			return err
 		}
-		// An owner lets the job fetch a coverage tool, which happens apart from the project.
-		job, err := box.OpenFolder(ctx, folder, sandbox.Supply{Owner: "local", Say: func(string) {}, Log: func(string) {}})
+		hidden, err := around(ctx, folder, outOfReach)
 		if err != nil {
 			return err
 		}
-		hidden, err := outOfReach(ctx, job)
-		if err != nil {
-			return errors.Join(err, job.Close())
-		}
-		gone := map[string][]byte{}
-		for _, name := range hidden {
+		files = Without(files, slices.DeleteFunc(hidden, func(name string) bool {
 			_, given := files.Find(name)
-			if _, language := scoring.RoleOf(name); !given || language == "" {
-				gone[name], present.Files = nil, append(present.Files, source.File{Path: name})
-			}
+			_, language := scoring.RoleOf(name)
+			return given && language != ""
+		}))
+		// An owner lets the job fetch a coverage tool, which happens apart from the project.
+		job, err := box.OpenFolder(ctx, folder, sandbox.Supply{Owner: "local", Say: func(string) {}, Log: func(string) {}}, omitted(files)...)
+		if err != nil {
+			return err
 		}
-		if err = job.Workspace.Overlay(present, With(files, gone)); err == nil {
+		if err = job.Workspace.Overlay(present, files); err == nil {
 			err = work(job.Workspace, job)
 		}
 		return errors.Join(err, job.Close())
 	}
 }
 
-// outOfReach returns the paths, from the project's root, of the history and the untracked secrets. The copy is of the whole
-// repository, so they are looked for beside and above the project too.
-func outOfReach(ctx context.Context, job *sandbox.Job) (paths []string, _ error) {
-	folder, top := job.Workspace.Origin, ""
-	for _, outer := range job.Outward() {
-		paths, top = append(paths, path.Join(outer, ".git")), filepath.Join(folder, outer)
+// omitted returns the paths that Without has taken from a snapshot.
+func omitted(files *source.Snapshot) (paths []string) {
+	for _, skipped := range files.Skipped {
+		if skipped.Reason == leftOut {
+			paths = append(paths, skipped.Path)
+		}
 	}
+	return paths
+}
+
+// outOfReach returns a repository's history and its untracked secrets.
+func outOfReach(ctx context.Context, top string) ([]string, error) {
 	named, err := source.Open(ctx, top, source.Options{Whole: true, Keep: source.IsSecret})
 	if err != nil {
 		return nil, err
 	}
 	secrets, err := source.Inspect(ctx, top).DropSecrets(ctx, named)
-	for _, name := range secrets {
-		name, _ = filepath.Rel(folder, filepath.Join(top, name)) // Both are absolute.
-		paths = append(paths, name)
+	return append(secrets, ".git"), err
+}
+
+// IgnoredAround returns the outermost files and folders that git ignores in a Site's copy, but for one that holds the project.
+func IgnoredAround(ctx context.Context, folder string) ([]string, error) {
+	inside, err := source.Inspect(ctx, folder).Ignored(ctx)
+	all, allErr := around(ctx, folder, func(ctx context.Context, top string) ([]string, error) { return source.Inspect(ctx, top).Ignored(ctx) })
+	return append(inside, slices.DeleteFunc(all, func(name string) bool { return filepath.IsLocal(name) || filepath.Base(name) == ".." })...), errors.Join(err, allErr)
+}
+
+// around lists paths in all that is copied with a project, which is its whole repository, and spells them from the project's root.
+func around(ctx context.Context, folder string, list func(ctx context.Context, top string) ([]string, error)) ([]string, error) {
+	top := run.Top(folder)
+	paths, err := list(ctx, top)
+	for i, name := range paths {
+		paths[i], _ = filepath.Rel(folder, filepath.Join(top, name)) // Both are absolute.
 	}
 	return paths, err
 }

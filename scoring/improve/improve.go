@@ -53,8 +53,10 @@ type work struct {
 	Options
 	original *source.Snapshot
 	view     *view
-	request  request
-	scope    scope
+	// private has what the model may not read, of which the gate leaves out all that the suite can do without.
+	private []string
+	request request
+	scope   scope
 	// whole is set where the scope is all of the project, and hardens has the test files in scope.
 	whole   bool
 	hardens []string
@@ -101,6 +103,9 @@ func (w *work) prepare(ctx context.Context) (err error) {
 		return invalid("writing tests takes a context window of at least %d tokens, and %s has %d", MinContextTokens, w.Client.Name, w.Client.ContextTokens)
 	}
 	if err := w.understand(ctx); err != nil {
+		return err
+	}
+	if err := w.withhold(ctx); err != nil {
 		return err
 	}
 	w.focusOn(nil)

@@ -1,8 +1,11 @@
 package improve
 
 import (
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -86,5 +89,33 @@ func TestApplyLosesNothing(t *testing.T) {
 		if got, _ := os.ReadFile(filepath.Join(folder, name)); string(got) != want {
 			t.Errorf("%s has %q", name, got)
 		}
+	}
+}
+
+func TestApplyThatFailsMidwayLeavesAllAsItWas(t *testing.T) {
+	folder := folderOf(t, map[string]string{"b_test.sh": "b"})
+	check(t, os.Chmod(filepath.Join(folder, "b_test.sh"), 0o750))
+	sound := []Edit{{Path: "b_test.sh", Old: "b", Content: "b and more"}, {Path: "new/deep/c_test.go", New: true, Content: "c"}}
+	state := func() string {
+		var all []string
+		check(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, err error) error {
+			content, _ := os.ReadFile(filepath.Join(folder, name))
+			all = append(all, name+"="+string(content))
+			return err
+		}))
+		info, err := os.Stat(filepath.Join(folder, "b_test.sh"))
+		check(t, err)
+		return fmt.Sprint(all[1:], info.Mode())
+	}
+	for cause, last := range map[string][]Edit{
+		"a folder that cannot be made":      {{Path: "other/" + strings.Repeat("d", 300) + "/d_test.go", New: true}},
+		"a file that cannot take its place": {{Path: "d", New: true}, {Path: "d/d_test.go", New: true}},
+	} {
+		if err := Apply(folder, slices.Concat(sound, last)); err == nil || state() != "[b_test.sh=b] -rwxr-x---" {
+			t.Errorf("%s: got %v, and %s", cause, err, state())
+		}
+	}
+	if check(t, Apply(folder, sound)); state() != "[b_test.sh=b and more new= new/deep= new/deep/c_test.go=c] -rwxr-x---" {
+		t.Errorf("got %s", state())
 	}
 }

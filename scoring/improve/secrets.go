@@ -14,10 +14,8 @@ import (
 
 var (
 	isConfiguration = regexp.MustCompile(`\.(ya?ml|json|toml|ini|cfg|conf|properties|xml)$`)
-	// isRecord matches notes, logs and data, which no build needs.
-	isRecord = regexp.MustCompile(`\.(md|txt|log|csv|tsv|jsonl|sql|sqlite3?|db|dump|bak|har|ipynb)$`)
-	longWord = regexp.MustCompile(`[^\s"'=,;:]{8,}`)
-	literal  = regexp.MustCompile(`["'][^"']+["']`)
+	longWord        = regexp.MustCompile(`[^\s"'=,;:]{8,}`)
+	literal         = regexp.MustCompile(`["'][^"']+["']`)
 	// variable matches a line that sets one, with its value in the group.
 	variable = regexp.MustCompile(`^\s*(?:export )?[A-Z][A-Z0-9_]*=([^=].*)?$`)
 	// placeholder is what a test may well say for itself, as in password="password".
@@ -69,14 +67,4 @@ func secretsOf(file source.File) (secrets []string) {
 		}
 	}
 	return secrets
-}
-
-// private returns the files that git ignores and a snippet can do without. Code stays, since a build may have made it.
-func (v *view) private() (paths []string) {
-	for _, file := range v.ignored {
-		if v.withheld(file.Path) || isConfiguration.MatchString(file.Path) || isRecord.MatchString(file.Path) {
-			paths = append(paths, file.Path)
-		}
-	}
-	return paths
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -69,21 +68,10 @@ func (a *attempt) trySnippet(ctx context.Context, args arguments) (string, error
 	if err := a.vacant(name, files); err != nil {
 		return "", err
 	}
-	edits := map[string][]byte{name: []byte(args.Content + "\n")}
-	for _, file := range files.Files {
-		if a.view.withheld(file.Path) {
-			edits[file.Path] = nil
-		}
-	}
+	files = change.With(change.Without(files, a.private), map[string][]byte{name: []byte(args.Content + "\n")})
 	var output head
 	var exit run.Exit
-	err = a.Gate.Site(ctx, change.With(files, edits), func(workspace *run.Workspace, executor run.Executor) error {
-		// The copy is fresh, so no link leads these out of it.
-		for _, private := range a.view.private() {
-			if err := os.RemoveAll(workspace.Path(private)); err != nil {
-				return err
-			}
-		}
+	err = a.Gate.Site(ctx, files, func(workspace *run.Workspace, executor run.Executor) error {
 		suites, err := run.Discover(ctx, workspace)
 		if err != nil {
 			return err

@@ -18,7 +18,7 @@ type view struct {
 	// own has the project's own files as they were at first, without those that are withheld.
 	own      *source.Snapshot
 	withheld func(path string) bool
-	// ignored has the files that git ignores, which are in no snapshot, and are where the tests run.
+	// ignored has the files that git ignores, which are in no snapshot.
 	ignored []source.File
 	// ownCommands is set where the settings say how tests are run, which may then be in any language.
 	ownCommands bool

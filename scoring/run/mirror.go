@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -162,6 +163,9 @@ func (m *mirroring) prune(from, to string, want, have map[string]fs.FileInfo) er
 	}
 	for _, name := range slices.Concat(unwanted, own) {
 		delete(want, name)
+	}
+	if len(m.without) > 0 {
+		maps.DeleteFunc(want, func(name string, _ fs.FileInfo) bool { return m.without[from+"/"+name] })
 	}
 	for name, info := range have {
 		if slices.Contains(own, name) || want[name] != nil && want[name].Mode().Type() == info.Mode().Type() {

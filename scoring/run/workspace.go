@@ -34,9 +34,11 @@ type Workspace struct {
 
 	// top is the folder that is copied, and tree its copy.
 	top, tree string
-	home      *os.Root
-	lock      *flock.Flock
-	overlay   func() error
+	// without has the paths in top that are not copied.
+	without map[string]bool
+	home    *os.Root
+	lock    *flock.Flock
+	overlay func() error
 	// owner is the user that commands run as, where that is another than this process's.
 	owner int
 }
@@ -45,8 +47,8 @@ type Workspace struct {
 const unusedFor = 7 * 24 * time.Hour
 
 // Copy makes a workspace of a folder. The copy stays in cache under the same path, so that the next one copies only
-// what has changed, and the caches of compilers, which go by path, stay warm.
-func Copy(ctx context.Context, folder, cache string) (*Workspace, error) {
+// what has changed, and the caches of compilers, which go by path, stay warm. It is made without some paths, which start from the folder.
+func Copy(ctx context.Context, folder, cache string, without ...string) (*Workspace, error) {
 	origin, err := realPath(folder)
 	if err != nil {
 		return nil, err
@@ -57,7 +59,7 @@ func Copy(ctx context.Context, folder, cache string) (*Workspace, error) {
 	if cache, err = realPath(cache); err != nil {
 		return nil, err
 	}
-	top := repositoryTop(origin)
+	top := Top(origin)
 	home, lock, err := claim(cache, top)
 	if err != nil {
 		return nil, err
@@ -68,6 +70,10 @@ func Copy(ctx context.Context, folder, cache string) (*Workspace, error) {
 	}
 	w.Origin, w.top, w.lock = origin, top, lock
 	w.Root = filepath.Join(w.tree, strings.TrimPrefix(origin, top))
+	w.without = map[string]bool{}
+	for _, name := range without {
+		w.without[filepath.Join(origin, name)] = true
+	}
 	evict(cache)
 	if err := w.Reset(ctx); err != nil {
 		return nil, errors.Join(err, w.Close())
@@ -114,8 +120,8 @@ func realPath(path string) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-// repositoryTop finds the repository or the workspace around a folder, since a package's tests need its neighbours.
-func repositoryTop(folder string) string {
+// Top finds the repository or the workspace around a folder, since a package's tests need its neighbours.
+func Top(folder string) string {
 	home, _ := os.UserHomeDir()
 	top := folder
 	for dir := folder; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {

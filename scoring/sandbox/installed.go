@@ -21,12 +21,12 @@ var installers = map[string]string{
 
 // OpenFolder makes a job of a copy of one of the user's folders. Commands can read what the user has installed for it,
 // and not the folder itself. The copy stays for the next job, with its caches, apart from any that runs unconfined.
-func (s *Sandbox) OpenFolder(ctx context.Context, folder string, supply Supply) (*Job, error) {
+func (s *Sandbox) OpenFolder(ctx context.Context, folder string, supply Supply, without ...string) (*Job, error) {
 	private, err := os.MkdirTemp(s.workspaces(), "")
 	if err != nil {
 		return nil, err
 	}
-	workspace, err := run.Copy(ctx, folder, filepath.Join(s.Folder, "copies"))
+	workspace, err := run.Copy(ctx, folder, filepath.Join(s.Folder, "copies"), without...)
 	if err != nil {
 		return nil, errors.Join(err, os.Remove(private))
 	}
@@ -50,8 +50,8 @@ func (j *Job) top() string {
 	return top
 }
 
-// Outward returns the paths, from the project's root, of the folders from there to the top of its repository.
-func (j *Job) Outward() []string {
+// outward returns the paths, from the project's root, of the folders from there to the top of its repository.
+func (j *Job) outward() []string {
 	folders := []string{"."}
 	for dir := ".."; within(j.top(), j.Workspace.Path(dir)); dir += "/.." {
 		folders = append(folders, dir)
@@ -88,7 +88,7 @@ func (j *Job) showInstalled(ctx context.Context) error {
 	if show(installed["maven"], installed["maven"]) {
 		j.env = append(j.env, "MAVEN_OPTS=-Dmaven.repo.local="+installed["maven"])
 	}
-	for _, outer := range j.Outward() {
+	for _, outer := range j.outward() {
 		entries, err := os.ReadDir(filepath.Join(j.Workspace.Origin, outer))
 		if err != nil {
 			return err

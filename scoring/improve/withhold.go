@@ -1,0 +1,131 @@
+package improve
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/scoring"
+	"github.com/assay/assay/scoring/change"
+	"github.com/assay/assay/scoring/source"
+)
+
+// maxProbes bounds the runs that look for what a suite needs.
+const maxProbes = 40
+
+// withhold takes what the model may not read out of the copy that its tests run in, since a test can print any file.
+// What the suite cannot do without stays.
+func (w *work) withhold(ctx context.Context) error {
+	read, err := w.Gate.Read(ctx, w.original)
+	if err != nil {
+		return err
+	}
+	// Without tests, no run can show what they will need.
+	untested := len(read.Card.Tests) == 0
+	if w.private, err = w.view.private(ctx, w.original, w.Folder, untested); err != nil || untested || len(w.private) == 0 {
+		w.Gate.Without = w.private
+		return err
+	}
+	whole, err := w.Gate.Test(ctx, w.original)
+	if err != nil {
+		return err
+	} else if err := fit(whole); err != nil {
+		return err
+	}
+	w.say("finding which of the files that the model may not read the suite needs")
+	var needed []string
+	for probes, pending := 0, [][]string{w.private}; len(pending) > 0; probes++ {
+		if probes == maxProbes {
+			needed = append(needed, slices.Concat(pending...)...)
+			break
+		}
+		part, gate := pending[0], w.Gate
+		pending, gate.Without = pending[1:], slices.Concat(gate.Without, part)
+		switch m, err := gate.Test(ctx, w.original); {
+		case err != nil:
+			return err
+		case fit(m) == nil && m.Card.Run.Passed >= whole.Card.Run.Passed:
+			w.Gate = gate
+		case len(part) == 1:
+			needed = append(needed, part...)
+		default:
+			pending = append(pending, part[:len(part)/2], part[len(part)/2:])
+		}
+	}
+	if len(needed) > 0 {
+		w.note("The suite needs files that the model may not read, so its tests could: " + clip(strings.Join(needed, ", "), 500) + ".")
+	}
+	return nil
+}
+
+var (
+	isInstalled = regexp.MustCompile(`(?:^|/)(?:node_modules|vendor|__pycache__|\.yarn|\.pnp\.[^/]*|[^/]*\.egg-info)$`)
+	embeds      = regexp.MustCompile(`(?m)^//go:embed .*|include_(?:str|bytes)!\(.*`)
+	imports     = regexp.MustCompile(`(?m)^\s*(?:from|import) .*|\b(?:from |require\(|import\()["'][^"']+`)
+	importWord  = regexp.MustCompile(`[\w-]+`)
+)
+
+// private returns the files and folders that the model may not read, but for installed packages, tests, and what the code
+// imports or embeds, which a build may have made. With anyCode, all code is taken to be imported.
+func (v *view) private(ctx context.Context, files *source.Snapshot, folder string, anyCode bool) (paths []string, err error) {
+	if folder != "" {
+		if paths, err = change.IgnoredAround(ctx, folder); err != nil {
+			return nil, err
+		}
+	}
+	// A folder goes whole where all of it is withheld.
+	open := map[string]bool{".": true}
+	var imported, embedded []string
+	for _, file := range files.Files {
+		if v.withheld(file.Path) && (!isCode(file.Path) || !change.IsTestFile(file.Path)) {
+			continue
+		}
+		for dir := file.Path; !open[dir]; dir = path.Dir(dir) {
+			open[dir] = true
+		}
+		if isCode(file.Path) {
+			text, _ := file.Text() // A frozen file can always be read.
+			imported, embedded = append(imported, imports.FindAllString(text, -1)...), append(embedded, embeds.FindAllString(text, -1)...)
+		}
+	}
+	modules, assets, built := wordsOf(imported), wordsOf(embedded), map[string]bool{}
+	for _, file := range slices.Concat(files.Files, v.ignored) {
+		_, tracked := files.Find(file.Path)
+		outer := file.Path
+		for !open[path.Dir(outer)] {
+			outer = path.Dir(outer)
+		}
+		switch {
+		case open[file.Path]:
+			continue
+		case holdsSecrets(file.Path) && (!tracked || !isCode(file.Path)):
+			paths = append(paths, file.Path)
+		case isCode(file.Path) && (anyCode || modules[firstWord(outer)]):
+			built[outer] = true
+		}
+		if tracked {
+			paths = append(paths, outer)
+		}
+	}
+	paths = slices.DeleteFunc(paths, func(name string) bool {
+		return built[name] || assets[firstWord(name)] && !holdsSecrets(name) || isInstalled.MatchString(name)
+	})
+	return slices.Compact(slices.Sorted(slices.Values(paths))), nil
+}
+
+func wordsOf(lines []string) map[string]bool {
+	words := map[string]bool{}
+	for _, word := range importWord.FindAllString(strings.Join(lines, " "), -1) {
+		words[word] = true
+	}
+	return words
+}
+
+func firstWord(file string) string { return importWord.FindString(path.Base(file)) }
+
+func isCode(file string) bool {
+	_, language := scoring.RoleOf(file)
+	return language != ""
+}
