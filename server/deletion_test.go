@@ -3,6 +3,7 @@ package server_test
 import (
 	"errors"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -69,4 +70,24 @@ func TestDeletionTakesWhatALaterScorecardQuotes(t *testing.T) {
 			equal(t, []bool{quoted(), errors.Is(err, store.ErrNotFound)}, []bool{false, true})
 		})
 	}
+}
+
+func TestDeletionStopsTheWorkOnWhatIsDeleted(t *testing.T) {
+	t.Parallel()
+	asked, gone := make(chan struct{}), make(chan struct{})
+	host := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		close(asked)
+		<-r.Context().Done()
+		close(gone)
+	}))
+	t.Cleanup(host.Close)
+	// With so long a lease and limit, nothing else frees the one worker.
+	c, s := start(t, oneWorker, allow(host), limited(1e9, time.Hour), func(config *server.Config) { config.Lease = time.Hour })
+	fetching := c.queue(gitRequest(host, "")).ID
+	<-asked
+	equal(t, c.do(http.MethodDelete, "/api/v1/submissions/"+fetching, body{}).status, http.StatusNoContent)
+	<-gone
+	reading := must(s.Store.Submission(t.Context(), store.DefaultTeam, c.occupy()))
+	equal(t, c.post("/projects/"+reading.ProjectID+"/delete", "name", reading.Project).status, http.StatusSeeOther)
+	equal(t, c.score(form(shop("suite", soundTest))).Status, store.Done)
 }

@@ -127,7 +127,10 @@ func (s *Server) assemble(ctx context.Context) (err error) {
 }
 
 // Serve answers requests and works on the queue until ctx ends, and then lets both finish what they can.
-func (s *Server) Serve(ctx context.Context) error {
+// It ends with an error if a newer version migrates the database.
+func (s *Server) Serve(ctx context.Context) error { return s.Store.WhileCurrent(ctx, s.serve) }
+
+func (s *Server) serve(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	handler, err := s.routes(ctx.Done())

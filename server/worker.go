@@ -58,11 +58,13 @@ func (w *Worker) open(ctx context.Context, config Config) error {
 
 // Work takes jobs until ctx ends, and then lets them finish what they can.
 func (w *Worker) Work(ctx context.Context) error {
-	if err := w.queue.Start(ctx); err != nil && ctx.Err() == nil {
-		return err
-	}
-	w.queue.Wait()
-	return nil
+	return w.queue.Store.WhileCurrent(ctx, func(ctx context.Context) error {
+		if err := w.queue.Start(ctx); err != nil && ctx.Err() == nil {
+			return err
+		}
+		w.queue.Wait()
+		return nil
+	})
 }
 
 // closers undoes the opening of a server or a worker.

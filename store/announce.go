@@ -14,7 +14,7 @@ const cancellations = "cancellations"
 func (s *Store) Announce(ctx context.Context, submission string) {
 	s.finished.notify(submission)
 	if s.Shared() {
-		_ = exec(ctx, s.pulse(), `SELECT pg_notify('assay', ?)`, submission)
+		_ = exec(ctx, s.pulse, `SELECT pg_notify('assay', ?)`, submission)
 	}
 }
 

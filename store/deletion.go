@@ -16,9 +16,6 @@ func (s *Store) Hold(ctx context.Context, team string) (release func(), _ error)
 // DeleteSubmission removes a submission with its scorecard, reviews and shared links, and the files that no other one has.
 func (s *Store) DeleteSubmission(ctx context.Context, team, id string) error {
 	return s.erase(ctx, team, func(tx *sqlx.Tx) error {
-		if err := refuseWhileFetching(ctx, tx, team, `id`, id); err != nil {
-			return err
-		}
 		if err := execAll(ctx, tx, []any{id}, reviseProjectOf, forgetHistoryOf); err != nil {
 			return err
 		}
@@ -35,20 +32,8 @@ func (s *Store) DeleteSubmission(ctx context.Context, team, id string) error {
 func (s *Store) DeleteProject(ctx context.Context, team, id string) error {
 	defer s.ledgers.Remove(id)
 	return s.erase(ctx, team, func(tx *sqlx.Tx) error {
-		if err := refuseWhileFetching(ctx, tx, team, `project_id`, id); err != nil {
-			return err
-		}
 		return change(ctx, tx, "project", `DELETE FROM projects WHERE team_id = ? AND id = ?`, team, id)
 	})
-}
-
-// refuseWhileFetching guards the submissions that have id in a column: their files would arrive with nothing left to delete them by.
-func refuseWhileFetching(ctx context.Context, tx *sqlx.Tx, team, column, id string) error {
-	fetching, err := exists(ctx, tx, `SELECT 1 FROM submissions WHERE team_id = ? AND `+column+` = ? AND status = ? AND suite_id IS NULL`, team, id, Running)
-	if fetching {
-		return refuse("a submission is being fetched from git: try again when that is done")
-	}
-	return err
 }
 
 // The conditions for a team's snapshots and blobs that nothing refers to.
@@ -60,18 +45,25 @@ const (
 	unusedBlobs = ` WHERE team_id = ? AND NOT EXISTS (SELECT 1 FROM snapshot_files f WHERE f.team_id = blobs.team_id AND f.hash = blobs.hash)`
 )
 
-// erase runs remove, clears away the team's files that no submission has any more, and frees their room.
+const orphanedJobs = ` WHERE ` + unended + ` AND args ->> 'team' = ? AND NOT EXISTS (SELECT 1 FROM submissions WHERE id = args ->> 'submission')`
+
+// erase runs remove, stops the work on what has gone, clears away the files that no submission has any more, and frees their room.
 func (s *Store) erase(ctx context.Context, team string, remove func(*sqlx.Tx) error) error {
 	err := s.withFiles(ctx, team, func(tx *sqlx.Tx) error {
 		if err := remove(tx); err != nil {
 			return err
 		}
-		return execAll(ctx, tx, []any{team}, `DELETE FROM snapshots`+unusedSnapshots, `DELETE FROM blobs`+unusedBlobs)
+		// The jobs come last, since heartbeats wait for their rows.
+		return execAll(ctx, tx, []any{team}, `DELETE FROM snapshots`+unusedSnapshots, `DELETE FROM blobs`+unusedBlobs,
+			`UPDATE checklists SET draft_status = 'failed', draft_note = 'the submission that it was to be drafted from has been deleted'
+				WHERE project_id IN (SELECT args ->> 'project' FROM river_job`+orphanedJobs+`)`,
+			`UPDATE river_job SET `+completed+s.clock(0)+orphanedJobs)
 	})
 	if err != nil {
 		return err
 	}
 	s.finished.notify()
+	s.AnnounceCancellation(ctx)
 	return s.engine.reclaim(ctx)
 }
 

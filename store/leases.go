@@ -31,6 +31,9 @@ func Ending(ctx context.Context, job Job) context.Context {
 // withoutJob is for what must be written whatever has become of the job.
 func withoutJob(ctx context.Context) context.Context { return context.WithValue(ctx, leaseKey{}, nil) }
 
+// completed ends a job at the time that follows.
+const completed = `state = 'completed', finalized_at = `
+
 // fence starts every transaction. It locks the context's job, if there is one, so that nobody ends it meanwhile.
 func (s *Store) fence(ctx context.Context, tx *sqlx.Tx) error {
 	held, ok := ctx.Value(leaseKey{}).(lease)
@@ -39,7 +42,7 @@ func (s *Store) fence(ctx context.Context, tx *sqlx.Tx) error {
 	}
 	set := `attempted_at = `
 	if held.ending {
-		set = `state = 'completed', finalized_at = `
+		set = completed
 	}
 	// A worker that is frozen in the middle of the transaction must not keep the lock.
 	limit := s.either(``, ` AND set_config('idle_in_transaction_session_timeout', '10s', TRUE) <> ''`)
@@ -57,15 +60,7 @@ func (s *Store) RenewJobs(ctx context.Context, ids []int64) (renewed []int64, er
 	}
 	query, args, err := sqlx.In(fmt.Sprintf(`UPDATE river_job SET attempted_at = %s WHERE id IN (?) AND finalized_at IS NULL RETURNING id`, s.clock(0)), ids)
 	if err == nil {
-		err = s.pulse().SelectContext(ctx, &renewed, s.write.Rebind(query), args...)
+		err = s.pulse.SelectContext(ctx, &renewed, s.write.Rebind(query), args...)
 	}
 	return renewed, err
-}
-
-// pulse is the pool for heartbeats and announcements. On PostgreSQL the writers' may be full of transactions that wait their turn.
-func (s *Store) pulse() *sqlx.DB {
-	if s.Shared() {
-		return s.read
-	}
-	return s.write
 }

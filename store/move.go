@@ -25,7 +25,7 @@ func Move(ctx context.Context, path, url string, report func(Moved)) (err error)
 		return err
 	}
 	defer func() { err = errors.Join(err, source.Close()) }()
-	version, err := source.knownVersion(ctx)
+	version, _, err := source.versions(ctx)
 	if err != nil {
 		return fmt.Errorf("database %s: %w", source.engine, err)
 	}
@@ -44,7 +44,7 @@ func Move(ctx context.Context, path, url string, report func(Moved)) (err error)
 	// The target is filled at the source's version, and then upgraded as any database is.
 	for _, step := range []func() error{
 		func() error { return target.refuseUsed(ctx) },
-		func() error { return target.migrateTo(ctx, version) },
+		func() error { return target.migrateTo(ctx, version.ours) },
 		func() error { return target.fill(ctx, source, tables, report) },
 		func() error { return target.migrate(ctx) },
 	} {

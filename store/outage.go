@@ -15,6 +15,7 @@ import (
 )
 
 // Unavailable reports whether an error says that the database is away, overloaded or out of disk, so that a later try may work.
+// For one that has been upgraded, that try is another process's.
 func Unavailable(err error) bool {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		const primary = 0xff
@@ -26,6 +27,6 @@ func Unavailable(err error) bool {
 	}
 	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
 	_, cut := errors.AsType[*net.OpError](err)
-	lost := []error{driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed, io.ErrUnexpectedEOF, syscall.ENOSPC}
+	lost := []error{driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed, io.ErrUnexpectedEOF, syscall.ENOSPC, ErrNewer}
 	return unreachable || cut || slices.ContainsFunc(lost, func(cause error) bool { return errors.Is(err, cause) })
 }

@@ -31,6 +31,8 @@ type postgres struct {
 	name string
 	// locks has connections of its own, since whoever holds a lock needs the others to finish.
 	locks *sqlx.DB
+	// lines has those wait in this process who are not the next to take a lock, since to wait at the server takes a connection.
+	lines localLocks
 	// native gives the connections that database/sql cannot: those that listen, and those that copy.
 	native *pgxpool.Pool
 }
@@ -39,7 +41,7 @@ type postgres struct {
 var errBadURL = errors.New("the PostgreSQL URL is not valid: it should look like postgres://USER:PASSWORD@HOST:5432/NAME?sslmode=require, " +
 	"with any @ / ? # or % in the password percent-encoded, and any files that it names readable")
 
-func connectPostgres(address string) (engine, pools, error) {
+func connectPostgres(address string, watch *schemaWatch) (engine, pools, error) {
 	_, rest, _ := strings.Cut(address, "://")
 	config, err := pgxpool.ParseConfig(address)
 	if at := strings.LastIndex(rest, "@"); err != nil || at >= 0 && strings.ContainsAny(rest[:at], "@/?#") {
@@ -51,12 +53,12 @@ func connectPostgres(address string) (engine, pools, error) {
 	if p.native, err = pgxpool.NewWithConfig(context.Background(), config); err != nil {
 		return nil, pools{}, err
 	}
-	pool := func() *sqlx.DB {
-		db := newPool(stdlib.GetConnector(*c, stdlib.OptionAfterConnect(prepareSession)), "pgx", 8)
+	pool := func(size int, watch *schemaWatch) *sqlx.DB {
+		db := newPool(stdlib.GetConnector(*c, stdlib.OptionAfterConnect(prepareSession)), "pgx", size, watch)
 		db.SetConnMaxIdleTime(time.Minute)
 		return db
 	}
-	p.read, p.write, p.locks = pool(), pool(), pool()
+	p.read, p.write, p.pulse, p.locks = pool(8, nil), pool(8, watch), pool(4, watch), pool(8, nil)
 	return p, p.pools, nil
 }
 
@@ -87,32 +89,39 @@ func (p *postgres) queueDriver() riverdriver.Driver[*sql.Tx] {
 }
 
 // advisoryLock is the call that locks a name in this schema until the transaction ends.
-func advisoryLock(mode lockMode, name string) string {
+func advisoryLock(mode lockMode) string {
 	function := map[lockMode]string{shared: "pg_advisory_xact_lock_shared", exclusive: "pg_advisory_xact_lock"}[mode]
-	return function + `(hashtextextended(current_schema() || ' ' || ` + name + `, 0))`
+	return function + `(hashtextextended(current_schema() || ' ' || ?, 0))`
 }
 
-// takeTurn also limits how long a process that has frozen can keep its turn.
-func (*postgres) takeTurn(ctx context.Context, tx *sqlx.Tx, team string) error {
-	const limited = `SELECT set_config('idle_in_transaction_session_timeout', '30s', TRUE), `
-	if team == everyTeam {
-		return exec(ctx, tx, limited+advisoryLock(exclusive, `'turn'`))
-	}
-	return exec(ctx, tx, limited+advisoryLock(shared, `'turn'`)+`, `+advisoryLock(exclusive, `'turn of ' || ?`), team)
+// begin also limits how long a process that has frozen can keep its turn.
+func (p *postgres) begin(ctx context.Context, team string) (*sqlx.Tx, error) {
+	turn := "turn of " + team
+	return p.beginInLine(ctx, p.write, turn, advisoryLock(shared)+`, `+advisoryLock(exclusive), "30s", schemaLock, turn)
 }
 
 // lock is lost with its connection. Foreign keys then still keep a submission from naming files that are gone.
 func (p *postgres) lock(ctx context.Context, name string, mode lockMode) (release func(), _ error) {
-	tx, err := p.locks.BeginTxx(ctx, nil)
+	tx, err := p.beginInLine(ctx, p.locks, name, advisoryLock(mode), "0", name)
+	return func() { _ = tx.Rollback() }, err
+}
+
+// beginInLine returns a transaction that has some locks. The arguments are how long it may be idle, and then their names.
+func (p *postgres) beginInLine(ctx context.Context, pool *sqlx.DB, line, locks string, args ...any) (*sqlx.Tx, error) {
+	leave, err := p.lines.lock(ctx, line, exclusive)
 	if err != nil {
 		return nil, err
 	}
-	release = func() { _ = tx.Rollback() }
-	if err := exec(ctx, tx, `SELECT set_config('idle_in_transaction_session_timeout', '0', TRUE), `+advisoryLock(mode, `?`), name); err != nil {
-		release()
+	defer leave()
+	tx, err := pool.BeginTxx(ctx, nil)
+	if err != nil {
 		return nil, err
 	}
-	return release, nil
+	if err := exec(ctx, tx, `SELECT set_config('idle_in_transaction_session_timeout', ?, TRUE), `+locks, args...); err != nil {
+		_ = tx.Rollback()
+		return nil, err
+	}
+	return tx, nil
 }
 
 // reclaim leaves the work to autovacuum.
@@ -120,5 +129,5 @@ func (*postgres) reclaim(context.Context) error { return nil }
 
 func (p *postgres) close() error {
 	p.native.Close()
-	return p.locks.Close()
+	return errors.Join(p.pulse.Close(), p.locks.Close())
 }

@@ -1,15 +1,21 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"log/slog"
 	"math"
 	"slices"
 
+	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/rivermigrate"
 )
+
+// ErrNewer is wrapped by the error for a database that this program is too old to write to.
+var ErrNewer = errors.New("written by a newer version of Assay")
 
 // The tables in which goose and River note the migrations that they have applied.
 const (
@@ -17,26 +23,32 @@ const (
 	queueVersions = "river_migration"
 )
 
+// schemaLock is held by a migration, and shared by transactions.
+const schemaLock = "schema"
+
+// versions are those of our schema and of River's.
+type versions struct{ ours, queue int64 }
+
 // migrate brings our schema and River's up to date.
 func (s *Store) migrate(ctx context.Context) error { return s.migrateTo(ctx, math.MaxInt64) }
 
 // migrateTo writes nothing until it knows that neither schema is newer than this program.
 func (s *Store) migrateTo(ctx context.Context, version int64) error {
-	release, err := s.engine.lock(ctx, "schema", exclusive)
+	// To ask for the lock holds up every other process, so it is asked for only where there is something to do.
+	if applied, known, err := s.versions(ctx); err != nil || applied == known && applied.ours <= version {
+		return err
+	}
+	release, err := s.engine.lock(ctx, schemaLock, exclusive)
 	if err != nil {
 		return err
 	}
 	defer release()
-	if current, err := s.knownVersion(ctx); err != nil {
+	if applied, _, err := s.versions(ctx); err != nil {
 		return err
-	} else if current > version {
-		return fmt.Errorf("it has schema %d already, where %d is wanted: use a new database", current, version)
+	} else if applied.ours > version {
+		return fmt.Errorf("it has schema %d already, where %d is wanted: use a new database", applied.ours, version)
 	}
-	ours, err := s.engine.migrations()
-	if err != nil {
-		return err
-	}
-	queue, err := s.queueMigrations()
+	ours, queue, err := s.migrations()
 	if err != nil {
 		return err
 	}
@@ -48,36 +60,33 @@ func (s *Store) migrateTo(ctx context.Context, version int64) error {
 	return err
 }
 
-func (s *Store) queueMigrations() (*rivermigrate.Migrator[*sql.Tx], error) {
-	return rivermigrate.New(s.engine.queueDriver(), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+func (s *Store) migrations() (*goose.Provider, *rivermigrate.Migrator[*sql.Tx], error) {
+	ours, oursErr := s.engine.migrations()
+	queue, queueErr := rivermigrate.New(s.engine.queueDriver(), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	return ours, queue, errors.Join(oursErr, queueErr)
 }
 
-// knownVersion returns the version of our schema, unless it or River's is newer than this program. It only reads.
-func (s *Store) knownVersion(ctx context.Context) (int64, error) {
-	ours, err := s.engine.migrations()
+// versions returns the database's and this program's, and an error if the database is the newer. It only reads.
+func (s *Store) versions(ctx context.Context) (applied, known versions, _ error) {
+	ours, queue, err := s.migrations()
 	if err != nil {
-		return 0, err
-	}
-	queue, err := s.queueMigrations()
-	if err != nil {
-		return 0, err
-	}
-	tables, err := s.engine.tables(ctx)
-	if err != nil {
-		return 0, err
-	}
-	applied := func(what, table, column string, known int64) (version int64, err error) {
-		if slices.Contains(tables, table) {
-			err = s.get(ctx, &version, what, `SELECT COALESCE(MAX(`+column+`), 0) FROM `+table)
-		}
-		if version > known {
-			err = fmt.Errorf("written by a newer version of Assay (%s %d; this version knows %d): upgrade, or restore an earlier backup", what, version, known)
-		}
-		return version, err
+		return applied, known, err
 	}
 	sources, steps := ours.ListSources(), queue.AllVersions()
-	if _, err := applied("queue schema", queueVersions, "version", int64(steps[len(steps)-1].Version)); err != nil {
-		return 0, err
+	known = versions{sources[len(sources)-1].Version, int64(steps[len(steps)-1].Version)}
+	tables, err := s.engine.tables(ctx)
+	if err != nil {
+		return applied, known, err
 	}
-	return applied("schema", ourVersions, "version_id", sources[len(sources)-1].Version)
+	read := func(version *int64, what, table, column string, known int64) (err error) {
+		if slices.Contains(tables, table) {
+			err = s.get(ctx, version, what, `SELECT COALESCE(MAX(`+column+`), 0) FROM `+table)
+		}
+		if *version > known {
+			err = fmt.Errorf("%w (%s %d; this version knows %d): upgrade, or restore an earlier backup", ErrNewer, what, *version, known)
+		}
+		return err
+	}
+	err = cmp.Or(read(&applied.queue, "queue schema", queueVersions, "version", known.queue), read(&applied.ours, "schema", ourVersions, "version_id", known.ours))
+	return applied, known, err
 }

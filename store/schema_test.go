@@ -1,7 +1,9 @@
 package store_test
 
 import (
+	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
@@ -101,4 +103,48 @@ func TestAWrongPasswordIsNamedAndNotShown(t *testing.T) {
 	_, err := store.Open(t.Context(), address.String())
 	refusedWith(t, err, `"nobody"`)
 	equal(t, strings.Contains(fmt.Sprint(err), "hunter2"), false)
+}
+
+func TestNothingIsWrittenOnceANewerVersionHasMigrated(t *testing.T) {
+	writes := map[string]func(*store.Store) error{
+		"a statement":   func(db *store.Store) error { return errorOf(db.CreateProject(t.Context(), team, "shop", "main")) },
+		"a transaction": func(db *store.Store) error { return errorOf(db.CreateTeam(t.Context(), "Platform")) },
+		"a heartbeat":   func(db *store.Store) error { return db.ReportWorker(t.Context(), "one", store.Working, nil) },
+		"River's":       func(db *store.Store) error { return errorOf(queueOf(db).Insert(t.Context(), errand{}, nil)) },
+	}
+	for name, upgrade := range newerSchemas {
+		t.Run(name, func(t *testing.T) {
+			address, running := storetest.Database(t), map[string]*store.Store{}
+			for first := range writes {
+				running[first] = openAt(t, address)
+			}
+			upgrade, _, _ := strings.Cut(upgrade, ";")
+			storetest.Connect(t, address).MustExecContext(t.Context(), upgrade)
+			before := storetest.Rows(t, address)
+			for first, db := range running {
+				err := db.WhileCurrent(t.Context(), func(ctx context.Context) error {
+					if err := writes[first](db); !errors.Is(err, store.ErrNewer) {
+						t.Fatalf("%s: got %v", first, err)
+					}
+					<-ctx.Done()
+					return nil
+				})
+				is(t, err, store.ErrNewer)
+			}
+			equal(t, storetest.Rows(t, address), before)
+		})
+	}
+}
+
+func TestATransactionThatWaitedForAMigrationIsRefused(t *testing.T) {
+	address, ctx := storetest.Postgres(t), t.Context()
+	db, raw := openAt(t, address), storetest.Connect(t, address)
+	migration := raw.MustBeginTx(ctx, nil)
+	migration.MustExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || ' schema', 0));
+		INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, TRUE)`)
+	written := make(chan error)
+	go func() { written <- errorOf(db.CreateTeam(ctx, "Platform")) }()
+	awaitBlocked(t, raw, migration, 1)
+	ok(t, migration.Commit())
+	is(t, <-written, store.ErrNewer)
 }

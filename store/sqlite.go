@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -24,8 +23,9 @@ import (
 // sqliteFile is the engine of a database in one file.
 type sqliteFile struct {
 	pools
-	path  string
-	locks sync.RWMutex
+	path string
+	// A file has one server, so its locks need not reach other processes.
+	localLocks
 }
 
 // makePrivate creates a SQLite file if there is none, for its owner alone. SQLite gives its log the same permissions.
@@ -41,29 +41,30 @@ func makePrivate(path string) error {
 	return file.Close()
 }
 
-func connectSQLite(path string) (engine, pools, error) {
+func connectSQLite(path string, watch *schemaWatch) (engine, pools, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, pools{}, err
 	}
 	f := &sqliteFile{path: path}
 	// Readers cannot write, so that looking at a newer version's database changes none of its bytes.
-	if f.read, err = f.pool("mode=ro", 8); err != nil {
+	if f.read, err = f.pool("mode=ro", 8, nil); err != nil {
 		return nil, pools{}, err
 	}
 	// SQLite takes one writer at a time. Queueing for one connection is fairer and quicker than its own busy loop.
 	f.write, err = f.pool("mode=rw&_txlock=immediate&_pragma=auto_vacuum(incremental)&_pragma=journal_mode(WAL)"+
-		"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)", 1)
+		"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)", 1, watch)
+	f.pulse = f.write
 	return f, f.pools, err
 }
 
-func (f *sqliteFile) pool(options string, size int) (*sqlx.DB, error) {
+func (f *sqliteFile) pool(options string, size int, watch *schemaWatch) (*sqlx.DB, error) {
 	address := url.URL{Scheme: "file", Path: filepath.ToSlash(f.path), RawQuery: options + "&_time_format=sqlite&_pragma=busy_timeout(10000)"}
 	connector, err := sqlite.NewConnector(address.String())
 	if err != nil {
 		return nil, err
 	}
-	return newPool(connector, "sqlite", size), nil
+	return newPool(connector, "sqlite", size, watch), nil
 }
 
 func (f *sqliteFile) String() string { return f.path }
@@ -85,17 +86,9 @@ func (f *sqliteFile) migrations() (*goose.Provider, error) {
 
 func (f *sqliteFile) queueDriver() riverdriver.Driver[*sql.Tx] { return riversqlite.New(f.write.DB) }
 
-// takeTurn has nothing to do: a transaction begins by taking the whole file.
-func (*sqliteFile) takeTurn(context.Context, *sqlx.Tx, string) error { return nil }
-
-// lock has one lock for every name, in the one server that a file can have.
-func (f *sqliteFile) lock(_ context.Context, _ string, mode lockMode) (release func(), _ error) {
-	if mode == exclusive {
-		f.locks.Lock()
-		return f.locks.Unlock, nil
-	}
-	f.locks.RLock()
-	return f.locks.RUnlock, nil
+// begin takes the whole file.
+func (f *sqliteFile) begin(ctx context.Context, _ string) (*sqlx.Tx, error) {
+	return f.write.BeginTxx(ctx, nil)
 }
 
 // reclaim shrinks the file in steps, between which others may write. It then empties the log,

@@ -97,23 +97,24 @@ func anys[T any](values []T) []any {
 	return all
 }
 
-// everyTeam is no team's id.
-const everyTeam = ""
+// noTeam has the turn for accounts, access and whatever else is no one team's.
+const noTeam = ""
 
-// transact runs work while no other transaction runs, in any process, so that it may write by what it has read.
+// transact runs work while no other call of it runs, in any process, so that it may write by what it has read.
 // A single statement on s.write takes no turn: its WHERE has to hold all that it relies on.
 func (s *Store) transact(ctx context.Context, work func(*sqlx.Tx) error) error {
-	return s.transactIn(ctx, everyTeam, work)
+	return s.transactIn(ctx, noTeam, work)
 }
 
-// transactIn is transact for work on one team's rows, which need not wait for other teams.
+// transactIn is transact for work on one team's projects and submissions, which waits for nothing else.
 func (s *Store) transactIn(ctx context.Context, team string, work func(*sqlx.Tx) error) error {
-	tx, err := s.write.BeginTxx(ctx, nil)
+	tx, err := s.engine.begin(ctx, team)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	if err := s.engine.takeTurn(ctx, tx, team); err != nil {
+	// It may have been a migration that it waited for.
+	if err := s.watch.check(func(query string) (bool, error) { return exists(ctx, tx, query) }); err != nil {
 		return err
 	}
 	if err := s.fence(ctx, tx); err != nil {

@@ -32,6 +32,7 @@ func refuse(format string, args ...any) error {
 type Store struct {
 	pools
 	engine   engine
+	watch    *schemaWatch
 	encoder  *zstd.Encoder
 	decoder  *zstd.Decoder
 	finished broadcast
@@ -42,7 +43,11 @@ type Store struct {
 }
 
 // pools keeps readers apart from writers, so that they go on while writers wait, and a transaction may read.
-type pools struct{ read, write *sqlx.DB }
+type pools struct {
+	read, write *sqlx.DB
+	// pulse is for heartbeats and announcements, which must not wait behind transactions. With SQLite's one writer, they have to.
+	pulse *sqlx.DB
+}
 
 // engine is all that SQLite and PostgreSQL do differently.
 type engine interface {
@@ -52,18 +57,14 @@ type engine interface {
 	tables(ctx context.Context) ([]string, error)
 	migrations() (*goose.Provider, error)
 	queueDriver() riverdriver.Driver[*sql.Tx]
-	// takeTurn has a transaction wait until no other is under way in a team, or with everyTeam anywhere.
-	takeTurn(ctx context.Context, tx *sqlx.Tx, team string) error
+	// begin starts a transaction once no other is under way in a team, and no migration.
+	begin(ctx context.Context, team string) (*sqlx.Tx, error)
 	// lock takes a lock that outlasts transactions. Locks do not nest.
 	lock(ctx context.Context, name string, mode lockMode) (release func(), _ error)
 	// reclaim frees the room that deleted files took.
 	reclaim(ctx context.Context) error
 	close() error
 }
-
-type lockMode bool
-
-const shared, exclusive lockMode = false, true
 
 // Open opens a PostgreSQL URL or the path of a SQLite file, and brings the schema up to date.
 func Open(ctx context.Context, address string) (*Store, error) {
@@ -76,14 +77,17 @@ func Open(ctx context.Context, address string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.migrate(ctx); err != nil {
+	if err = s.migrate(ctx); err == nil {
+		err = s.watchSchema(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("database %s: %w", s.engine, err), s.Close())
 	}
 	return s, nil
 }
 
 func connect(address string) (_ *Store, err error) {
-	s := &Store{queued: make(chan struct{}, 1)}
+	s := &Store{queued: make(chan struct{}, 1), watch: newSchemaWatch()}
 	s.ledgers, _ = lru.New[string, keptLedger](ledgersKept) // Only a size below 1 is an error.
 	s.studies, _ = lru.New[string, keptStudy](studiesKept)
 	if s.encoder, err = zstd.NewWriter(nil, zstd.WithZeroFrames(true), zstd.WithWindowSize(1<<20)); err != nil {
@@ -93,9 +97,9 @@ func connect(address string) (_ *Store, err error) {
 		return nil, err
 	}
 	if IsPostgres(address) {
-		s.engine, s.pools, err = connectPostgres(address)
+		s.engine, s.pools, err = connectPostgres(address, s.watch)
 	} else {
-		s.engine, s.pools, err = connectSQLite(address)
+		s.engine, s.pools, err = connectSQLite(address, s.watch)
 	}
 	return s, err
 }

@@ -43,6 +43,13 @@ func equal[T any](t *testing.T, got, want T) {
 	}
 }
 
+func is(t *testing.T, err, want error) {
+	t.Helper()
+	if !errors.Is(err, want) {
+		t.Errorf("got %v, want %v", err, want)
+	}
+}
+
 func errorOf[T any](_ T, err error) error { return err }
 
 func open(t *testing.T) *store.Store {

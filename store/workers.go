@@ -26,13 +26,13 @@ const workerMemory = 15 * time.Minute
 
 // ReportWorker notes that a worker is there, and the needs that it offers to meet.
 func (s *Store) ReportWorker(ctx context.Context, id string, state WorkerState, offers []string) error {
-	return exec(ctx, s.pulse(), `INSERT INTO workers (id, offers, state, seen_at) VALUES (?, ?, ?, `+s.clock(0)+`)
+	return exec(ctx, s.pulse, `INSERT INTO workers (id, offers, state, seen_at) VALUES (?, ?, ?, `+s.clock(0)+`)
 		ON CONFLICT (id) DO UPDATE SET offers = excluded.offers, state = excluded.state, seen_at = excluded.seen_at`, id, strings.Join(offers, " "), state)
 }
 
 // ForgetWorkers removes the workers that have long been gone.
 func (s *Store) ForgetWorkers(ctx context.Context) error {
-	return exec(ctx, s.pulse(), `DELETE FROM workers WHERE seen_at < `+s.clock(workerMemory))
+	return exec(ctx, s.pulse, `DELETE FROM workers WHERE seen_at < `+s.clock(workerMemory))
 }
 
 // LiveOffers returns what is offered by the workers that have been heard from within a while, and have not stopped.

@@ -198,3 +198,23 @@ func TestNothingIsLostOrDoubledByKills(t *testing.T) {
 		storm(newCluster(t, database, "--lease=3s"), 20, 3)
 	})
 }
+
+func TestProcessesStopOnceANewerVersionHasMigrated(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, database string) {
+		t.Parallel()
+		c := newCluster(t, database, "--lease=3s")
+		processes := []*process{c.serve()}
+		if store.IsPostgres(database) {
+			processes = append(processes, c.work("read"))
+		}
+		storetest.Connect(t, database).MustExecContext(t.Context(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, TRUE)`)
+		const want = "assay: the database has been written by a newer version of Assay since this process started, " +
+			"so it has stopped writing: start that version in its place\n"
+		for _, p := range processes {
+			if <-p.ended; p.ProcessState.ExitCode() != exitTrouble || !strings.HasSuffix(p.output(), want) {
+				t.Errorf("%s, with %s", p.ProcessState, p.output())
+			}
+		}
+	})
+}

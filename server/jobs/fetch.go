@@ -44,6 +44,10 @@ func (w *worker) fetch(ctx context.Context, submission store.Submission) (none s
 		return none, err
 	}
 	defer release()
+	// The files of a submission that was deleted meanwhile would be left with nothing to delete them by.
+	if _, err := w.Store.Submission(ctx, team, submission.ID); err != nil {
+		return none, err
+	}
 	snapshots, err := Keep(ctx, w.Store, team, options, fetched.Suite, fetched.Baseline)
 	if err != nil {
 		return none, err

@@ -46,13 +46,7 @@ func (q *Queue) improve(ctx context.Context, job store.Job) (outcome, error) {
 	if err := i.report(ctx, store.Progress{}); err != nil {
 		return nil, err
 	}
-	working, log := startLog(ctx, func(text string) error {
-		if text == "" {
-			_, err := q.Store.Improvement(ctx, job.Team, job.Submission, job.Improvement)
-			return err
-		}
-		return q.Store.AppendImprovementLog(ctx, job.Task, text)
-	})
+	working, log := startLog(ctx, func(ctx context.Context, text string) error { return q.Store.AppendImprovementLog(ctx, job.Task, text) })
 	i.log, i.halt = log, log.stop
 	result, err := i.conduct(working, asked)
 	// Work that was cut short has no result of its own: it is taken up again from the last one that was stored.

@@ -110,7 +110,9 @@ func (w *worker) runTests(ctx context.Context, submission store.Submission, t *t
 	if err := t.report(store.Progress{Stage: store.Testing}); err != nil {
 		return err
 	}
-	ctx, e.log = w.openLog(ctx, submission)
+	ctx, e.log = startLog(ctx, func(ctx context.Context, text string) error {
+		return w.Store.AppendLog(ctx, submission.TeamID, submission.ID, text)
+	})
 	defer func() { err = errors.Join(err, dispensable(e.log.close())) }()
 	own, err := e.run(ctx, submission.WholeSuiteID, "")
 	if err != nil {

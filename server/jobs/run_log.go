@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/assay/assay/scoring/report"
-	"github.com/assay/assay/store"
 )
 
 // StageMark starts the lines of a log that say what the server is doing.
@@ -34,20 +33,10 @@ type runLog struct {
 	workspaces     *regexp.Regexp
 }
 
-// openLog returns a context that ends when the log cannot be stored, as when its submission has been deleted.
-func (w *worker) openLog(ctx context.Context, submission store.Submission) (context.Context, *runLog) {
-	return startLog(ctx, func(text string) error {
-		if text == "" {
-			_, err := w.Store.Submission(ctx, submission.TeamID, submission.ID)
-			return err
-		}
-		return w.Store.AppendLog(ctx, submission.TeamID, submission.ID, text)
-	})
-}
-
-func startLog(ctx context.Context, keep func(text string) error) (context.Context, *runLog) {
+// startLog returns a context that ends when the log cannot be stored.
+func startLog(ctx context.Context, keep func(ctx context.Context, text string) error) (context.Context, *runLog) {
 	running, stop := context.WithCancelCause(ctx)
-	l := &runLog{store: keep, stop: stop, ended: make(chan struct{})}
+	l := &runLog{store: func(text string) error { return keep(ctx, text) }, stop: stop, ended: make(chan struct{})}
 	go func() {
 		defer close(l.ended)
 		for ticks := time.Tick(storeEvery); running.Err() == nil; {
@@ -108,7 +97,9 @@ func (l *runLog) flush() error {
 	l.mu.Lock()
 	text := l.waiting.String()
 	l.mu.Unlock()
-	if err := l.store(text); err != nil {
+	if text == "" {
+		return nil
+	} else if err := l.store(text); err != nil {
 		return err
 	}
 	l.mu.Lock()
