@@ -14,6 +14,10 @@ x-environment: &environment
   ASSAY_MODEL: ${ASSAY_MODEL:-}
   OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
 
+x-with-key: &with-key
+  <<: *environment
+  OPENAI_API_KEY: ${OPENAI_API_KEY:-}
+
 services:
   database:
     image: postgres:17
@@ -41,17 +45,16 @@ services:
     <<: *assay
     build: ..
     command: [worker, --run-workers=0]
-    environment:
-      <<: *environment
-      OPENAI_API_KEY: ${OPENAI_API_KEY:-}
+    environment: *with-key
     deploy:
       replicas: 2
 
   runner:
     <<: *assay
     build: {context: .., target: toolchains}
-    command: [worker, --take=run, --cache=/data]
-    environment: *environment
+    # With a model, it takes improvements too, which need both a sandbox and the model's key.
+    command: [worker, "--take=run${ASSAY_MODEL:+,models}", --cache=/data]
+    environment: *with-key
     volumes: [runner:/data]
     mem_limit: 8g
     pids_limit: 8192

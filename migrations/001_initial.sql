@@ -94,7 +94,8 @@ CREATE TABLE git_credentials (
     team_id    TEXT NOT NULL REFERENCES teams (id) ON DELETE CASCADE,
     host       TEXT NOT NULL,
     username   TEXT NOT NULL,
-    secret     TEXT NOT NULL,
+    -- The secret under AES-GCM, with a key that is not in the database.
+    sealed     BYTEA NOT NULL,
     created_at TIMESTAMP NOT NULL,
     PRIMARY KEY (team_id, host)
 );

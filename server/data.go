@@ -19,6 +19,7 @@ import (
 // The files of the data folder, beside the database.
 const (
 	tokenFile     = "admin-token"
+	gitKeyFile    = "git-key"
 	urlFile       = "server-url"
 	postgresFile  = "on-postgresql"
 	scratchFolder = "assay-scratch"
@@ -125,17 +126,17 @@ func (d Data) refuseMissing() error {
 	return nil
 }
 
-// setAdminToken makes the token file and the database agree on the given token, or else the file's, or else a new one.
-func (d Data) setAdminToken(ctx context.Context, db *store.Store, given string) error {
-	kept, err := d.read(tokenFile)
+// keep has a file hold a secret: the given one, or else the file's, or else a new one.
+func (d Data) keep(name, given, made string) (string, error) {
+	kept, err := d.read(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return "", err
 	}
-	token := cmp.Or(strings.TrimSpace(given), kept, store.NewTokenSecret())
-	if err := d.write(tokenFile, token); err != nil {
-		return err
+	secret := cmp.Or(strings.TrimSpace(given), kept, made)
+	if secret == kept {
+		return secret, os.Chmod(filepath.Join(d.Dir, name), 0o600)
 	}
-	return db.SetToken(ctx, store.DefaultTeam, "admin", token)
+	return secret, d.write(name, secret)
 }
 
 // SignInLink returns a fresh link at the address that the server last had. The server may be running.

@@ -2,19 +2,21 @@ package server_test
 
 import (
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/assay/assay/server"
 	"github.com/assay/assay/server/jobs"
+	"github.com/assay/assay/server/servertest"
 	"github.com/assay/assay/store/storetest"
 )
 
 func tryToOpen(t *testing.T, data server.Data, take ...jobs.Trade) error {
 	t.Helper()
-	s, err := server.Open(t.Context(), server.Config{Addr: "127.0.0.1:0", Data: data, Take: take, Log: slog.New(slog.DiscardHandler)})
+	config := servertest.Config(t, data)
+	config.Take = take
+	s, err := server.Open(t.Context(), config)
 	if err != nil {
 		return err
 	}
@@ -26,13 +28,13 @@ func TestTheFileThatAMoveLeavesIsUsedOnlyByName(t *testing.T) {
 	ctx, folder, backup := t.Context(), server.Data{Dir: t.TempDir()}, filepath.Join(t.TempDir(), "backup.db")
 	must(0, tryToOpen(t, folder))
 	must(0, tryToOpen(t, server.Data{Dir: folder.Dir, Database: storetest.Postgres(t)}))
-	_, backupErr := folder.Backup(ctx, backup, false)
+	backupErr := folder.Backup(ctx, backup)
 	_, linkErr := folder.SignInLink(ctx, "", "")
 	for _, err := range []error{backupErr, linkErr, tryToOpen(t, folder)} {
 		contains(t, fmt.Sprint(err), "last used PostgreSQL")
 	}
 	must(0, tryToOpen(t, server.Data{Dir: folder.Dir, Database: filepath.Join(folder.Dir, "assay.db")}))
-	must(folder.Backup(ctx, backup, false))
+	must(0, folder.Backup(ctx, backup))
 }
 
 func TestASignInLinkMakesNoDatabase(t *testing.T) {

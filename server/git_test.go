@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -16,7 +17,10 @@ import (
 	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/server"
 	"github.com/assay/assay/server/api"
+	"github.com/assay/assay/server/jobs"
+	"github.com/assay/assay/server/servertest"
 	"github.com/assay/assay/store"
+	"github.com/assay/assay/store/storetest"
 )
 
 // gitHost serves /shop.git, whose branch "gutted" empties the test that "main" has. It returns that branch's commit.
@@ -84,19 +88,27 @@ func TestGitRefIsComparedWithItsBaseline(t *testing.T) {
 	}
 }
 
-func TestGitCredentialOpensItsTeamsRepositoryAndIsNeverShown(t *testing.T) {
-	t.Parallel()
-	const secret = "open-sesame"
+const gitSecret = "open-sesame"
+
+func privateHost(t *testing.T) *httptest.Server {
+	t.Helper()
 	handler, _ := gitHost(t)
 	host := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if _, password, _ := r.BasicAuth(); password == secret {
+		if _, password, _ := r.BasicAuth(); password == gitSecret {
 			handler.ServeHTTP(w, r)
 			return
 		}
 		w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
 		w.WriteHeader(http.StatusUnauthorized)
 	}))
-	defer host.Close()
+	t.Cleanup(host.Close)
+	return host
+}
+
+func TestGitCredentialOpensItsTeamsRepositoryAndIsNeverShown(t *testing.T) {
+	t.Parallel()
+	const secret = gitSecret
+	host := privateHost(t)
 	log := must(os.Create(filepath.Join(t.TempDir(), "log")))
 	defer log.Close()
 	c, s := start(t, allow(host), func(config *server.Config) { config.Log = slog.New(slog.NewTextHandler(log, nil)) })
@@ -124,6 +136,45 @@ func TestGitCredentialOpensItsTeamsRepositoryAndIsNeverShown(t *testing.T) {
 
 	equal(t, c.do(http.MethodDelete, credential, body{}).status, http.StatusNoContent)
 	contains(t, c.score(gitRequest(host, "")).Error, "asks for authentication")
+}
+
+func TestTheGitKeyStaysInTheDataFolderUnlessItIsGiven(t *testing.T) {
+	t.Parallel()
+	host, data, backup := privateHost(t), server.Data{Dir: t.TempDir()}, storetest.SQLite(t)
+	fetch := func(name string, data server.Data, key, want string) {
+		t.Run(name, func(t *testing.T) {
+			c, _ := start(t, allow(host), func(config *server.Config) { config.Data, config.GitKey = data, key })
+			equal(t, c.score(gitRequest(host, "")).Error, want)
+		})
+	}
+	t.Run("saving", func(t *testing.T) {
+		_, s := start(t, func(config *server.Config) { config.Data = data })
+		must(0, s.Intake.SetCredential(t.Context(), store.DefaultTeam, host.URL, "", gitSecret))
+	})
+	fetch("with another key", data, "another", store.ErrSealed.Error())
+	fetch("after a restart", data, "", "")
+
+	keyFile, elsewhere := filepath.Join(data.Dir, "git-key"), server.Data{Dir: t.TempDir()}
+	key := strings.TrimSpace(string(must(os.ReadFile(keyFile))))
+	must(0, errors.Join(data.Backup(t.Context(), backup), elsewhere.Restore(t.Context(), backup)))
+	copied := string(must(os.ReadFile(backup)))
+	equal(t, []any{strings.Contains(copied, gitSecret), strings.Contains(copied, key), must(os.Stat(keyFile)).Mode()}, []any{false, false, os.FileMode(0o600)})
+	fetch("restored without its key", elsewhere, "", store.ErrSealed.Error())
+	fetch("restored with it", elsewhere, key, "")
+}
+
+func TestAWorkerNeedsNoKeyForAPrivateRepository(t *testing.T) {
+	t.Parallel()
+	host, database := privateHost(t), storetest.Postgres(t)
+	c, s := start(t, allow(host), func(config *server.Config) { config.Data.Database, config.Take = database, []jobs.Trade{"none"} })
+	config := servertest.Config(t, server.Data{Dir: t.TempDir(), Database: database})
+	allow(host)(&config)
+	worker, stopped := must(server.OpenWorker(t.Context(), config)), make(chan error)
+	go func() { stopped <- worker.Work(t.Context()) }()
+	t.Cleanup(func() { must(0, errors.Join(<-stopped, worker.Close())) })
+	must(0, s.Intake.SetCredential(t.Context(), store.DefaultTeam, host.URL, "", gitSecret))
+	got := c.score(gitRequest(host, ""))
+	equal(t, []any{got.Status, got.Error}, []any{store.Done, ""})
 }
 
 func TestCredentialHostIsTakenAsPeopleTypeIt(t *testing.T) {

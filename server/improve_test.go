@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"log/slog"
 	"maps"
 	"net/http"
 	"net/http/cgi"
@@ -26,7 +25,6 @@ import (
 	"github.com/assay/assay/scoring/llm"
 	"github.com/assay/assay/scoring/llm/llmtest"
 	"github.com/assay/assay/scoring/sandbox"
-	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/server"
 	"github.com/assay/assay/server/api"
 	"github.com/assay/assay/server/servertest"
@@ -233,7 +231,8 @@ func TestImproveGoesOnAfterARestartAndPaysForNothingTwice(t *testing.T) {
 		}
 	})
 	data, setUp := servertest.Data(t), improver(t, "python3", models.Config("ann"))
-	config := server.Config{Addr: "127.0.0.1:0", Data: data, AdminToken: servertest.Token, Limits: source.DefaultLimits(), Log: slog.New(slog.DiscardHandler), Drain: time.Millisecond}
+	config := servertest.Config(t, data)
+	config.Drain = time.Millisecond
 	setUp(&config)
 	first := must(server.Open(t.Context(), config))
 	serving, stop := context.WithCancel(t.Context())

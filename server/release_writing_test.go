@@ -15,9 +15,11 @@ import (
 
 	"github.com/assay/assay/scoring/llm/llmtest"
 	"github.com/assay/assay/scoring/sandbox"
+	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/server"
 	"github.com/assay/assay/server/api"
-	"github.com/assay/assay/server/jobs"
+	"github.com/assay/assay/server/intake"
+	"github.com/assay/assay/server/servertest"
 	"github.com/assay/assay/store"
 	"github.com/assay/assay/store/storetest"
 )
@@ -82,14 +84,16 @@ func writeRelease(t *testing.T, file string) {
 	data := server.Data{Dir: t.TempDir(), Database: storetest.SQLite(t)}
 	t.Run("filling", func(t *testing.T) { r.fill(t, data) })
 	t.Run("queueing", func(t *testing.T) {
-		c, _ := start(t, func(c *server.Config) { c.Data, c.Take = data, []jobs.Trade{"none"} })
-		r.Queued = c.queue(form(shop("suite", soundTest), text("project", "waiting"))).ID
+		idle, content := must(server.Open(t.Context(), servertest.Config(t, data))), strings.NewReader(soundTest)
+		suite := []source.Upload{{Name: "test_cart.py", Content: content, Size: content.Size()}}
+		r.Queued = must(idle.Intake.Submit(t.Context(), store.DefaultTeam, intake.Request{Labels: store.Labels{Project: "waiting"}, Suite: suite})).ID
+		must(0, idle.Close())
 	})
 	if t.Failed() || r.Username == "" {
 		t.Fatal("the release was not written")
 	}
 	backup := storetest.SQLite(t)
-	must(data.Backup(t.Context(), backup, true))
+	must(0, data.Backup(t.Context(), backup))
 	r.Database = must(os.ReadFile(backup))
 
 	var (

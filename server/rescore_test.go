@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"testing"
 	"time"
 
@@ -28,7 +27,7 @@ func TestANewFormulaRescoresRankingsAndLeavesPermalinks(t *testing.T) {
 	want := store.Rescoring{Formula: scoring.Formula, Score: card.Score}
 	card.Formula, card.Score, card.Unadjusted.Score = scoring.Formula-1, 12.5, 12.5
 
-	earlier := must(server.Open(ctx, server.Config{Addr: "127.0.0.1:0", Data: data, AdminToken: servertest.Token, Limits: source.DefaultLimits(), Log: slog.New(slog.DiscardHandler)}))
+	earlier := must(server.Open(ctx, servertest.Config(t, data)))
 	draft := store.Draft{Labels: store.Labels{Project: "shop"}, Snapshots: must(earlier.Store.SaveSnapshots(ctx, store.DefaultTeam, files, nil))}
 	draft.Run = true
 	old := must(earlier.Store.CreateSubmission(ctx, store.DefaultTeam, draft, func(context.Context, *sql.Tx, store.Submission) error { return nil }))

@@ -3,7 +3,6 @@ package server_test
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -13,7 +12,6 @@ import (
 	"github.com/assay/assay/scoring/llm"
 	"github.com/assay/assay/scoring/llm/llmtest"
 	"github.com/assay/assay/scoring/review"
-	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/server"
 	"github.com/assay/assay/server/api"
 	"github.com/assay/assay/server/servertest"
@@ -197,9 +195,9 @@ func TestReviewsOutliveARestart(t *testing.T) {
 		<-r.HTTP.Context().Done()
 	})
 	data := servertest.Data(t)
-	first := must(server.Open(t.Context(), server.Config{
-		Addr: "127.0.0.1:0", Data: data, AdminToken: servertest.Token, Limits: source.DefaultLimits(), Models: silent.Config("ann", "gone"), Log: slog.New(slog.DiscardHandler),
-	}))
+	config := servertest.Config(t, data)
+	config.Models = silent.Config("ann", "gone")
+	first := must(server.Open(t.Context(), config))
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error)
 	go func() { stopped <- first.Serve(ctx) }()

@@ -105,6 +105,16 @@ func TestMutationOnTheServer(t *testing.T) {
 	contains(t, c.log(got.ID), "baseline: trying")
 }
 
+func TestMutantsHaveABudgetOfTheirOwnThatBothSidesShare(t *testing.T) {
+	t.Parallel()
+	c, _ := startRunning(t, func(*sandbox.Limits) {}, func(config *server.Config) { config.Running.Budget = 8 })
+	for share, baseline := range map[string]part{"8ns": doubling("baseline", "6"), "4ns": doubling("baseline", "7")} {
+		got := c.score(form(doubling("suite", "6"), baseline, text("mutate", "on")))
+		equal(t, got.Scorecard.Run.Outcome, evidence.Passed)
+		contains(t, c.log(got.ID), "the "+share+" were over before the first verdict")
+	}
+}
+
 func TestHostileSuiteIsContainedAndTheNextRuns(t *testing.T) {
 	t.Setenv("ASSAY_SECRET", servertest.Token)
 	c, data := startRunning(t, func(l *sandbox.Limits) { l.Processes, l.Disk, l.Time = 20, 5_000_000, 5*time.Second })

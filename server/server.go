@@ -4,6 +4,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -13,7 +14,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/scoring/llm"
 	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/server/auth"
 	"github.com/assay/assay/server/intake"
@@ -37,19 +37,10 @@ type Config struct {
 	MetricsAddr string
 	// AdminToken is the default team's token. When it is empty, the last one is kept, or one is made.
 	AdminToken string
-	GitAllow   []string
-	Limits     source.Limits
-	// Models is the panel of reviewers, which may be empty.
-	Models llm.Config
-	// Running says how tests are run. Its folder is always in the data folder.
-	Running jobs.Running
-	// Workers is how many submissions are scored at once. Zero is one per core, from two to four.
-	Workers int
-	// Take, Lease and Patience are as in jobs.Config.
-	Take            []jobs.Trade
-	Lease, Patience time.Duration
-	// Drain is how long requests and jobs get to finish at shutdown. Zero is five seconds.
-	Drain time.Duration
+	// GitKey encrypts git secrets. When it is empty, a server has the data folder's, and a worker none.
+	GitKey string
+	// Config's Drain is for requests too, and five seconds when zero. Tests are always run in the data folder.
+	jobs.Config
 	// KeepSource is how long a submission keeps its files once it has ended. Zero is for ever.
 	KeepSource time.Duration
 	// MaxQueued is how many submissions a team may have waiting. Zero is intake.DefaultMaxQueued.
@@ -57,7 +48,6 @@ type Config struct {
 	// SubmissionsPerMinute is the rate for each token or person. Zero is auth.DefaultSubmissionsPerMinute.
 	SubmissionsPerMinute int
 	Version              string
-	Log                  *slog.Logger
 }
 
 // Server is the service, listening but not answering until Serve.
@@ -112,15 +102,21 @@ func (s *Server) openData(ctx context.Context) (err error) {
 	if s.Store, err = s.openStore(ctx, s.config.Data); err != nil {
 		return err
 	}
-	if err := errors.Join(s.config.Data.write(urlFile, s.URL), s.config.Data.noteDatabase()); err != nil {
+	data, key := s.config.Data, s.config.GitKey
+	// A key that is given never replaces the folder's, which may be the only one that opens some secrets.
+	if key == "" {
+		key, err = data.keep(gitKeyFile, "", rand.Text())
+	}
+	token, tokenErr := data.keep(tokenFile, s.config.AdminToken, store.NewTokenSecret())
+	if err := errors.Join(err, tokenErr, data.write(urlFile, s.URL), data.noteDatabase(), s.Store.UseGitKey(key)); err != nil {
 		return err
 	}
-	return s.config.Data.setAdminToken(ctx, s.Store, s.config.AdminToken)
+	return s.Store.SetToken(ctx, store.DefaultTeam, "admin", token)
 }
 
 func (s *Server) assemble(ctx context.Context) (err error) {
 	config := s.config
-	s.queue, s.monitor, err = s.openQueue(ctx, config, s.Store)
+	s.queue, s.monitor, err = s.openQueue(ctx, config, s.Store, true)
 	s.Intake = intake.New(s.Store, s.queue, source.Fetcher{Allow: config.GitAllow}, config.Limits, cmp.Or(config.MaxQueued, intake.DefaultMaxQueued))
 	s.guard = &auth.Guard{Store: s.Store, Log: config.Log, SubmissionsPerMinute: config.SubmissionsPerMinute}
 	return err

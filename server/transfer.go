@@ -7,16 +7,16 @@ import (
 	"github.com/assay/assay/store"
 )
 
-// Backup copies the SQLite database to a new file, and returns how many git secrets it left out. The server may be running.
-func (d Data) Backup(ctx context.Context, to string, withGitSecrets bool) (leftOut int64, _ error) {
+// Backup copies the SQLite database to a new file. The server may be running.
+func (d Data) Backup(ctx context.Context, to string) error {
 	if store.IsPostgres(d.Database) {
-		return 0, errors.New("back PostgreSQL up with its own tools, which also work while Assay is serving: " +
-			"pg_dump --format=custom --exclude-table-data=git_credentials --file=FILE URL")
+		return errors.New("back PostgreSQL up with its own tools, which also work while Assay is serving: " +
+			"pg_dump --format=custom --file=FILE URL")
 	}
 	if err := d.refuseStale(); err != nil {
-		return 0, err
+		return err
 	}
-	return store.Backup(ctx, d.database(), to, withGitSecrets)
+	return store.Backup(ctx, d.database(), to)
 }
 
 // Restore makes the SQLite database, which must not be there yet, from a backup.

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 
-	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/server/jobs"
 	"github.com/assay/assay/server/monitor"
 	"github.com/assay/assay/store"
@@ -17,6 +15,7 @@ import (
 
 // Worker is a process that works on a server's queue, and shares nothing else with it.
 type Worker struct {
+	store *store.Store
 	queue *jobs.Queue
 	closers
 }
@@ -31,15 +30,17 @@ func OpenWorker(ctx context.Context, config Config) (*Worker, error) {
 	return w, nil
 }
 
-func (w *Worker) open(ctx context.Context, config Config) error {
+func (w *Worker) open(ctx context.Context, config Config) (err error) {
 	if !store.IsPostgres(config.Data.Database) {
 		return errors.New("a worker needs the server's PostgreSQL database: give --database postgres://USER@HOST/NAME. On SQLite the server does all the work")
 	}
-	db, err := w.openStore(ctx, config.Data)
+	if w.store, err = w.openStore(ctx, config.Data); err == nil && config.GitKey != "" {
+		err = w.store.UseGitKey(config.GitKey)
+	}
 	if err != nil {
 		return err
 	}
-	if w.queue, _, err = w.openQueue(ctx, config, db); err != nil {
+	if w.queue, _, err = w.openQueue(ctx, config, w.store, false); err != nil {
 		return err
 	}
 	if slices.Contains(config.Take, jobs.Models) && len(config.Models.Models) == 0 {
@@ -58,7 +59,7 @@ func (w *Worker) open(ctx context.Context, config Config) error {
 
 // Work takes jobs until ctx ends, and then lets them finish what they can.
 func (w *Worker) Work(ctx context.Context) error {
-	return w.queue.Store.WhileCurrent(ctx, func(ctx context.Context) error {
+	return w.store.WhileCurrent(ctx, func(ctx context.Context) error {
 		if err := w.queue.Start(ctx); err != nil && ctx.Err() == nil {
 			return err
 		}
@@ -91,7 +92,7 @@ func (c *closers) openStore(ctx context.Context, data Data) (*store.Store, error
 	return db, err
 }
 
-func (c *closers) openQueue(ctx context.Context, config Config, db *store.Store) (*jobs.Queue, *monitor.Monitor, error) {
+func (c *closers) openQueue(ctx context.Context, config Config, db *store.Store, server bool) (*jobs.Queue, *monitor.Monitor, error) {
 	watching, err := monitor.Open(ctx, config.Log, db, config.MetricsAddr)
 	if err != nil {
 		return nil, nil, err
@@ -99,11 +100,7 @@ func (c *closers) openQueue(ctx context.Context, config Config, db *store.Store)
 	*c = append(*c, watching.Close)
 	config.Running.Folder = filepath.Join(config.Data.Dir, sandboxFolder)
 	config.Running.Hidden = append(config.Running.Hidden, config.Data.files()...)
-	queue, err := jobs.New(jobs.Config{
-		Store: db, Git: source.Fetcher{Allow: config.GitAllow}, Limits: config.Limits, Models: config.Models, Running: config.Running, Take: config.Take,
-		Drain: cmp.Or(config.Drain, defaultDrain), Lease: config.Lease, Patience: config.Patience, Log: config.Log, Monitor: watching,
-		// Each scoring uses every core, and may take the whole memory limit.
-		Workers: cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0), 2), 4)),
-	})
+	config.Drain = cmp.Or(config.Drain, defaultDrain)
+	queue, err := jobs.New(config.Config, db, watching, server)
 	return queue, watching, err
 }

@@ -11,20 +11,9 @@ import (
 )
 
 // Backup copies a SQLite database, as it stands at one moment, to a new file. Others may write meanwhile, and
-// it does not upgrade the database. Git secrets open more than the backup holds, so they stay behind unless asked for.
-// It returns how many did.
-func Backup(ctx context.Context, database, to string, withGitSecrets bool) (leftOut int64, _ error) {
-	err := copySQLite(ctx, database, to, func(draft *Store) error {
-		if withGitSecrets {
-			return nil
-		}
-		result, err := draft.write.ExecContext(ctx, `UPDATE git_credentials SET secret = '' WHERE secret <> ''`)
-		if err == nil {
-			leftOut, err = result.RowsAffected()
-		}
-		return err
-	})
-	return leftOut, err
+// it does not upgrade the database.
+func Backup(ctx context.Context, database, to string) error {
+	return copySQLite(ctx, database, to, func(*Store) error { return nil })
 }
 
 // Restore makes a new SQLite database from a backup that this version can open.

@@ -1,13 +1,11 @@
 package store_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/assay/assay/store"
@@ -34,7 +32,7 @@ func TestABackupAmidUploadsRestoresWhole(t *testing.T) {
 		}
 	}()
 	before := []string{<-accepted, <-accepted, <-accepted}
-	_, err := store.Backup(ctx, path, backup, false)
+	err := store.Backup(ctx, path, backup)
 	close(stop)
 	ok(t, errors.Join(err, <-stopped))
 	equal(t, must(os.Stat(backup)).Mode().Perm(), 0o600)
@@ -53,29 +51,11 @@ func TestABackupAmidUploadsRestoresWhole(t *testing.T) {
 	equal(t, mode, 2) // It still gives room back.
 }
 
-func TestGitSecretsStayOutOfABackupUnlessAskedFor(t *testing.T) {
-	path, ctx := storetest.SQLite(t), t.Context()
-	db := openAt(t, path)
-	ok(t, db.SetGitCredential(ctx, team, "short.test", "me", "hunter2"))
-	ok(t, db.SetGitCredential(ctx, team, "long.test", "me", strings.Repeat("hunter2 ", 1000)))
-	for with, want := range map[bool]int64{true: 0, false: 2} {
-		backup, restored := storetest.SQLite(t), storetest.SQLite(t)
-		equal(t, must(store.Backup(ctx, path, backup, with)), want)
-		equal(t, bytes.Contains(must(os.ReadFile(backup)), []byte("hunter2")), with)
-		ok(t, store.Restore(ctx, backup, restored))
-		if _, secret, err := openAt(t, restored).GitSecret(ctx, team, "short.test"); with {
-			equal(t, secret, "hunter2")
-		} else {
-			refusedWith(t, err, "save it again")
-		}
-	}
-}
-
 func TestBackupAndRestoreReplaceNothingAndLeaveNothingHalfDone(t *testing.T) {
 	dir, ctx := t.TempDir(), t.Context()
 	in := func(name string) string { return filepath.Join(dir, name) }
 	ok(t, must(store.Open(ctx, in("db"))).Close())
-	must(store.Backup(ctx, in("db"), in("backup"), false))
+	ok(t, store.Backup(ctx, in("db"), in("backup")))
 	whole := must(os.ReadFile(in("backup")))
 	for name, content := range map[string][]byte{"cut": whole[:len(whole)/2], "text": []byte("not a database at all"), "empty": nil, "stale-wal": nil} {
 		ok(t, os.WriteFile(in(name), content, 0o600))
@@ -84,10 +64,10 @@ func TestBackupAndRestoreReplaceNothingAndLeaveNothingHalfDone(t *testing.T) {
 	cancel()
 	before := bytesOf(in("db"), in("backup"))
 
-	refusedWith(t, errorOf(store.Backup(ctx, in("db"), in("backup"), false)), "there already")
-	refusedWith(t, errorOf(store.Backup(ctx, in("missing"), in("new"), false)), "no database")
-	refusedWith(t, errorOf(store.Backup(ctx, in("db"), in("missing/new"), false)), "cannot write")
-	refusedWith(t, errorOf(store.Backup(cancelled, in("db"), in("new"), false)), "canceled")
+	refusedWith(t, store.Backup(ctx, in("db"), in("backup")), "there already")
+	refusedWith(t, store.Backup(ctx, in("missing"), in("new")), "no database")
+	refusedWith(t, store.Backup(ctx, in("db"), in("missing/new")), "cannot write")
+	refusedWith(t, store.Backup(cancelled, in("db"), in("new")), "canceled")
 	refusedWith(t, store.Restore(ctx, in("backup"), in("db")), "there already")
 	refusedWith(t, store.Restore(ctx, in("backup"), in("stale")), "there already")
 	refusedWith(t, store.Restore(ctx, in("cut"), in("new")), "malformed")

@@ -49,7 +49,7 @@ func TestANewerSQLiteFileIsRefusedWithNoByteChanged(t *testing.T) {
 				ok(t, os.WriteFile(crashed+suffix, must(os.ReadFile(closed+suffix)), 0o600))
 			}
 			ok(t, raw.Close())
-			must(store.Backup(ctx, closed, backup, false))
+			ok(t, store.Backup(ctx, closed, backup))
 
 			before := bytesOf(closed, crashed, crashed+"-wal", backup)
 			for _, path := range []string{closed, crashed, backup} {

@@ -4,6 +4,7 @@ package store
 
 import (
 	"context"
+	"crypto/cipher"
 	"crypto/rand"
 	"database/sql"
 	"errors"
@@ -33,6 +34,7 @@ type Store struct {
 	pools
 	engine   engine
 	watch    *schemaWatch
+	gitKey   cipher.AEAD
 	encoder  *zstd.Encoder
 	decoder  *zstd.Decoder
 	finished broadcast

@@ -165,6 +165,7 @@ func TestTeamsSeeNothingOfEachOther(t *testing.T) {
 	snapshot := must(db.SaveSnapshot(ctx, team, source.FromMap(map[string]string{"a.py": "x"})))
 	share := must(db.CreateShare(ctx, team, mine.ID, true))
 	ok(t, db.Finish(ctx, team, mine.ID, card(scoring.Same)))
+	ok(t, db.UseGitKey("a key"))
 	ok(t, db.SetGitCredential(ctx, team, "git.test", "me", "secret"))
 	_, _, secretErr := db.GitSecret(ctx, other, "git.test")
 

@@ -2,12 +2,10 @@ package main
 
 import (
 	"context"
-	"fmt"
 )
 
 type backupCommand struct {
-	File           string `arg:"" type:"path" help:"The file to write. It must not be there yet."`
-	WithGitSecrets bool   `env:"ASSAY_WITH_GIT_SECRETS" help:"Include the secrets of git credentials, which are readable to whoever has the file."`
+	File string `arg:"" type:"path" help:"The file to write. It must not be there yet."`
 	dataFlags
 }
 
@@ -17,13 +15,9 @@ func (c *backupCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	leftOut, err := data.Backup(ctx, c.File, c.WithGitSecrets)
-	if err != nil {
+	if err := data.Backup(ctx, c.File); err != nil {
 		return err
 	}
 	say("wrote and checked " + c.File)
-	if leftOut > 0 {
-		say(fmt.Sprintf("git secrets left out: %d; save them again after a restore, or back up --with-git-secrets", leftOut))
-	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/assay/assay/server/api"
 	"github.com/assay/assay/server/auth"
 	"github.com/assay/assay/server/demo"
-	"github.com/assay/assay/server/jobs"
+	"github.com/assay/assay/server/jobs/child"
 	"github.com/assay/assay/store"
 )
 
@@ -33,7 +33,7 @@ type serveCommand struct {
 
 // Help is called by kong.
 func (*serveCommand) Help() string {
-	return "ASSAY_ADMIN_TOKEN sets the admin's token. Without it, one is made and kept in the data folder."
+	return "ASSAY_ADMIN_TOKEN sets the admin's token, and ASSAY_GIT_KEY the key that encrypts git credentials. Without them, they are made and kept in the data folder."
 }
 
 // Run serves until it is interrupted.
@@ -95,4 +95,4 @@ func shellWord(text string) string {
 type childCommand struct{}
 
 // Run scores what the server sends.
-func (childCommand) Run() error { return jobs.RunChild(scoring.Score) }
+func (childCommand) Run() error { return child.Run(scoring.Score) }

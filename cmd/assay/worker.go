@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -14,6 +15,7 @@ import (
 	"github.com/assay/assay/scoring/llm"
 	"github.com/assay/assay/server"
 	"github.com/assay/assay/server/jobs"
+	"github.com/assay/assay/server/jobs/queue"
 )
 
 // workFlags is embedded by the commands that work on the queue.
@@ -29,6 +31,8 @@ type workFlags struct {
 	limitFlags
 }
 
+const shortestGitKey = 20
+
 func (f *workFlags) config(data server.Data) (server.Config, error) {
 	if f.Drain <= 0 || f.Lease < time.Second {
 		return server.Config{}, errors.New("--drain must be above zero, and --lease at least 1s")
@@ -36,11 +40,15 @@ func (f *workFlags) config(data server.Data) (server.Config, error) {
 	if slices.Contains(f.Take, "none") && len(f.Take) > 1 {
 		return server.Config{}, errors.New("--take none does not go with other work")
 	}
+	gitKey := strings.TrimSpace(os.Getenv("ASSAY_GIT_KEY"))
+	if gitKey != "" && len(gitKey) < shortestGitKey {
+		return server.Config{}, fmt.Errorf("ASSAY_GIT_KEY must be at least %d random characters: openssl rand -hex 16 makes one", shortestGitKey)
+	}
 	models, err := llm.Load(f.Config)
-	return server.Config{
-		Data: data, Take: f.Take, Workers: int(f.Workers), GitAllow: f.GitAllow, Drain: f.Drain, Lease: f.Lease, Limits: f.limits(),
-		Models: models, Running: f.Sandbox.running(), Version: version(), Log: f.log(), MetricsAddr: f.MetricsAddr,
-	}, err
+	return server.Config{Data: data, GitKey: gitKey, Version: version(), MetricsAddr: f.MetricsAddr, Config: jobs.Config{
+		Take: f.Take, Workers: int(f.Workers), GitAllow: f.GitAllow, Limits: f.limits(), Models: models, Running: f.Sandbox.running(),
+		Timing: queue.Timing{Drain: f.Drain, Lease: f.Lease}, Log: f.log(),
+	}}, err
 }
 
 type workerCommand struct {

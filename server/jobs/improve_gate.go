@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/assay/assay/scoring"
@@ -13,6 +12,7 @@ import (
 	"github.com/assay/assay/scoring/run"
 	"github.com/assay/assay/scoring/sandbox"
 	"github.com/assay/assay/scoring/source"
+	"github.com/assay/assay/server/jobs/child"
 	"github.com/assay/assay/server/problem"
 	"github.com/assay/assay/store"
 )
@@ -21,7 +21,7 @@ import (
 // which a few of its hundreds of runs would fill.
 func (i *improving) gate(ctx context.Context) change.Gate {
 	return change.Gate{
-		Site: i.site, Mutate: i.mutants, Origin: evidence.Server, Timeout: i.box.Limits.Time, Budget: i.box.Limits.Time, Say: i.log.say,
+		Site: i.site, Mutate: i.mutants, Origin: evidence.Server, Timeout: i.box.Limits.Time, Budget: i.Running.Budget, Say: i.log.say,
 		// The last scoring outlives the context that it is given, and must not outlive the job.
 		Score: func(_ context.Context, files *source.Snapshot, options scoring.Options) (*scoring.Scorecard, error) {
 			card, err := i.read(ctx, files, options)
@@ -36,7 +36,7 @@ func (i *improving) gate(ctx context.Context) change.Gate {
 
 func (i *improving) site(ctx context.Context, files *source.Snapshot, work func(*run.Workspace, run.Executor) error) (outcome error) {
 	err := i.inCopy(ctx, files, i.log.say, func(job *sandbox.Job) error {
-		i.ran, outcome = true, work(job.Workspace, failAtLimit{job})
+		i.ran, outcome = true, work(job.Workspace, job)
 		return nil
 	})
 	if limit, ok := errors.AsType[*sandbox.LimitError](err); ok {
@@ -46,44 +46,24 @@ func (i *improving) site(ctx context.Context, files *source.Snapshot, work func(
 	return cmp.Or(err, outcome)
 }
 
-// failAtLimit has a command that goes past a limit fail, so that a test which runs away costs its attempt and no more.
-type failAtLimit struct{ run.Executor }
-
-func (f failAtLimit) Run(ctx context.Context, workspace *run.Workspace, command run.Command) (run.Exit, error) {
-	exit, err := f.Executor.Run(ctx, workspace, command)
-	limit, ok := errors.AsType[*sandbox.LimitError](err)
-	if !ok {
-		return exit, err
-	} else if command.Stderr != nil {
-		fmt.Fprintf(command.Stderr, "\nThe server ended the command: %v.\n", limit)
-	}
-	return run.Exit{Code: 1}, nil
-}
-
 func (i *improving) read(ctx context.Context, files *source.Snapshot, options scoring.Options) (*scoring.Scorecard, error) {
-	t := task{limits: i.Limits, report: func(store.Progress) error { return nil }}
+	var t child.Task
 	var suiteErr, baselineErr error
-	t.suite, suiteErr = i.readable(ctx, files)
-	t.baseline, baselineErr = i.readable(ctx, options.Baseline)
-	if err := cmp.Or(suiteErr, baselineErr, addRun(&t.reported.Suite, options.Run), addRun(&t.reported.Baseline, options.BaselineRun)); err != nil {
+	t.Suite, suiteErr = i.readable(ctx, files)
+	t.Baseline, baselineErr = i.readable(ctx, options.Baseline)
+	if err := cmp.Or(suiteErr, baselineErr, addRun(&t.Reported.Suite, options.Run), addRun(&t.Reported.Baseline, options.BaselineRun)); err != nil {
 		return nil, err
 	}
-	return i.children.score(ctx, i.team.ID, t)
+	return i.children.Score(ctx, i.team.ID, t)
 }
 
 func (i *improving) mutants(ctx context.Context, files *source.Snapshot, order change.Order) (result *evidence.Mutation, err error) {
-	t := task{limits: i.Limits, report: func(p store.Progress) error { return i.report(ctx, p) }}
-	if t.suite, err = i.readable(ctx, files); err != nil {
+	t := child.Task{Report: func(p store.Progress) error { return i.report(ctx, p) }}
+	if t.Suite, err = i.readable(ctx, files); err != nil {
 		return nil, err
 	}
-	err = i.inCopy(ctx, files, i.log.say, func(job *sandbox.Job) (err error) {
-		result, err = i.superviseMutation(ctx, t, &mutationOrder{Job: job.Ticket(), Budget: order.Budget, Gate: &order})
-		return err
-	})
-	if limit, ok := errors.AsType[*sandbox.LimitError](err); ok {
-		result, err = refuseMutation(limit.Error()), nil
-	}
-	err = cmp.Or(err, t.report(store.Progress{}))
+	result, err = i.mutate(ctx, side{files: files, say: i.log.say}, t, child.Mutation{Budget: order.Budget, Gate: &order})
+	err = cmp.Or(err, t.Report(store.Progress{}))
 	i.fault(err)
 	return result, err
 }

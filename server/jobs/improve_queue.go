@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"context"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -17,21 +16,6 @@ import (
 	"github.com/assay/assay/store"
 )
 
-// improveQueue is one for all models, since its slots are sandboxes. It is not the runs', which would wait for hours behind it.
-const improveQueue = "improve"
-
-func improveNeeds(model string) string {
-	return fmt.Sprintf("%s:%.8x", improveQueue, sha256.Sum256([]byte(strings.ToLower(model))))
-}
-
-func (c Config) improveLane() lane {
-	l, tools := lane{queue: improveQueue, slots: c.Running.Workers, sandboxed: true}, c.Running.toolchains()
-	for _, model := range c.Models.Models {
-		l.offers = append(l.offers, combinations(improveNeeds(model.Name), tools)...)
-	}
-	return l
-}
-
 // Prospect says whether a submission can be improved, and with what.
 type Prospect struct {
 	// Models has those that some worker can use with a sandbox.
@@ -44,7 +28,7 @@ type Prospect struct {
 
 // Prospect looks at a submission, its team and the workers.
 func (q *Queue) Prospect(ctx context.Context, s store.Submission) (p Prospect, _ error) {
-	spent, err := q.Store.TokensSpent(ctx, s.TeamID, s.ID)
+	spent, err := q.store.TokensSpent(ctx, s.TeamID, s.ID)
 	if err != nil {
 		return p, err
 	}
@@ -66,7 +50,7 @@ func (q *Queue) Prospect(ctx context.Context, s store.Submission) (p Prospect, _
 		obstruct(true, strings.Replace(input.Message, "assay submit --run --local runs them", "assay improve does the same", 1))
 		return p, nil
 	}
-	offers, err := q.knownOffers(ctx)
+	offers, err := q.queue.KnownOffers(ctx)
 	for _, model := range q.Models.Models {
 		if slices.Contains(offers, improveNeeds(model.Name)) {
 			p.Models = append(p.Models, model.Name)
@@ -97,7 +81,7 @@ func (q *Queue) Improve(ctx context.Context, s store.Submission, c store.Commiss
 		return none, errNoBaseline
 	}
 	c.Model = p.Models[chosen]
-	suite, err := q.Store.Snapshot(ctx, s.TeamID, s.SuiteID)
+	suite, err := q.store.Snapshot(ctx, s.TeamID, s.SuiteID)
 	if err != nil {
 		return none, err
 	}
@@ -105,24 +89,26 @@ func (q *Queue) Improve(ctx context.Context, s store.Submission, c store.Commiss
 	if err != nil {
 		return none, err
 	}
-	return q.Store.CreateImprovement(ctx, s, c, func(tx *sql.Tx, task store.Task) error { return q.add(ctx, tx, store.Job{Task: task, Needs: needs}) })
+	return q.store.CreateImprovement(ctx, s, c, func(tx *sql.Tx, task store.Task) error {
+		return q.queue.Add(ctx, tx, store.Job{Task: task, Needs: needs})
+	})
 }
 
 var errNoBaseline = problem.Invalid("the submission has no baseline, so there is no telling what changed")
 
 // CancelImprovement ends an improvement as failed, unless it has ended. What it has kept stays.
 func (q *Queue) CancelImprovement(ctx context.Context, of store.Improvement) error {
-	return q.cancel(ctx, of.TeamID, of.SubmissionID, func(job store.Job) bool { return job.Improvement == of.ID })
+	return q.queue.Cancel(ctx, of.TeamID, of.SubmissionID, func(job store.Job) bool { return job.Improvement == of.ID })
 }
 
 // Unmet returns the obligations of a submission's project that its tests are not known to meet.
-func (w *worker) Unmet(ctx context.Context, s store.Submission) (unmet []review.Obligation, _ error) {
-	checklist, err := w.Store.Checklist(ctx, s.TeamID, s.ProjectID)
+func (q *Queue) Unmet(ctx context.Context, s store.Submission) (unmet []review.Obligation, _ error) {
+	checklist, err := q.store.Checklist(ctx, s.TeamID, s.ProjectID)
 	if err != nil || len(checklist.Obligations) == 0 {
 		return nil, err
 	}
-	card, cardErr := w.Store.Scorecard(ctx, s.TeamID, s.ID)
-	matching, matchingErr := w.Store.Matching(ctx, s.TeamID, s.ID)
+	card, cardErr := q.store.Scorecard(ctx, s.TeamID, s.ID)
+	matching, matchingErr := q.store.Matching(ctx, s.TeamID, s.ID)
 	if err := errors.Join(cardErr, matchingErr); err != nil {
 		return nil, err
 	}

@@ -1,13 +1,15 @@
 package jobs
 
 import (
-	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/riverqueue/river"
+	"github.com/dustin/go-humanize/english"
 
+	"github.com/assay/assay/scoring"
+	"github.com/assay/assay/server/jobs/queue"
 	"github.com/assay/assay/store"
 )
 
@@ -21,117 +23,89 @@ const (
 	Models Trade = "models"
 )
 
-// Git submissions and runs have queues of their own, so that neither a slow host nor a slow suite holds up an upload.
+// Each sort of slowness has a queue of its own, so that no slow host, suite or model holds up an upload.
 const (
-	readQueue    = "read"
-	gitQueue     = "git"
+	readQueue = "read"
+	gitQueue  = "git"
+	// keyQueue has the fetches whose worker could not open their credential. Servers take them, whatever else they take.
+	keyQueue     = "private_git"
+	rescoreQueue = "rescore"
 	runQueue     = "run"
-	suspectQueue = "suspects"
+	// improveQueue is one for all models, since its slots are sandboxes.
+	improveQueue = "improve"
+	// obligationsQueue takes the work for models that is no one reviewer's.
+	obligationsQueue   = "obligations"
+	obligationsWorkers = 4
 )
 
-// lane is a queue as this process works on it.
-type lane struct {
-	queue string
-	slots int
-	// offers has the needs that it meets. Needs are a queue's name, and then any toolchains, as in "run+go+node".
-	offers []string
-	// sandboxed lanes open once a sandbox has been seen to work.
-	sandboxed bool
+func reviewerQueue(model string) string { return "review_" + modelKey(model) }
+
+func improveNeeds(model string) string { return improveQueue + ":" + modelKey(model) }
+
+func modelKey(name string) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.ToLower(name))))
 }
+
+// rescoreNeeds keeps the job from a worker of another version, as there may be during an upgrade.
+func rescoreNeeds() string { return fmt.Sprintf("%s+formula%d", rescoreQueue, scoring.Formula) }
 
 func (c Config) takes(trade Trade) bool { return len(c.Take) == 0 || slices.Contains(c.Take, trade) }
 
-func (c Config) lanes() (all []lane) {
-	plain := func(queue string, slots int) { all = append(all, lane{queue, slots, []string{queue}, false}) }
+func (c Config) lanes(server bool) (all []queue.Lane) {
+	plain := func(needs string, slots int) { all = append(all, queue.Lane{Offers: []string{needs}, Slots: slots}) }
+	// A service manager signals every process of a worker, so from then on a sound test may seem to have crashed.
+	sandboxed := func(offers []string) {
+		all = append(all, queue.Lane{Offers: offers, Slots: c.Running.Workers, Sandboxed: true, Abrupt: true})
+	}
+	if server {
+		plain(keyQueue, c.Workers)
+	}
 	if c.takes(Read) {
 		plain(readQueue, c.Workers)
 		plain(gitQueue, c.Workers)
 		// One at a time leaves the other turns to those who are waiting.
-		all = append(all, lane{rescoreQueue, 1, []string{rescoreNeeds()}, false})
+		all = append(all, queue.Lane{Offers: []string{rescoreNeeds()}, Slots: 1, Abrupt: true})
 	}
-	if c.takes(Run) && c.Running.Workers > 0 {
-		all = append(all, lane{runQueue, c.Running.Workers, combinations(runQueue, c.Running.toolchains()), true})
-		if c.takes(Models) && len(c.Models.Models) > 0 {
-			all = append(all, c.improveLane())
-		}
-	}
+	var improvements []string
+	tools := c.Running.toolchains()
 	if c.takes(Models) && len(c.Models.Models) > 0 {
 		plain(obligationsQueue, obligationsWorkers)
 		for _, model := range c.Models.Models {
 			plain(reviewerQueue(model.Name), model.Concurrency)
+			improvements = append(improvements, combinations(improveNeeds(model.Name), tools)...)
+		}
+	}
+	if c.takes(Run) && c.Running.Workers > 0 {
+		sandboxed(combinations(runQueue, tools))
+		if improvements != nil {
+			sandboxed(improvements)
 		}
 	}
 	return all
 }
 
-// combinations returns a queue's needs with every choice of some toolchains.
-func combinations(queue string, tools []string) []string {
-	all := []string{queue}
-	for _, tool := range tools {
-		for _, needs := range all {
-			all = append(all, needs+"+"+tool)
-		}
+// ability says what a job needs, as in "a worker that ...".
+func ability(job store.Job) string {
+	name, tools := splitNeeds(job.Needs)
+	var having string
+	if len(tools) > 0 {
+		having = " and has " + english.WordSeries(tools, "and")
 	}
-	return all
-}
-
-func splitNeeds(needs string) (queue string, tools []string) {
-	words := strings.Split(needs, "+")
-	return words[0], words[1:]
-}
-
-func queueOf(job store.Job) string {
-	if suspect(job) {
-		return suspectQueue
+	switch {
+	case job.Reviewer != "":
+		return fmt.Sprintf("has the model %q", job.Reviewer)
+	case job.Model != "":
+		return fmt.Sprintf("runs tests in a sandbox%s, with the model %q", having, job.Model)
+	case name == obligationsQueue:
+		return "has a model"
+	case name == runQueue:
+		return "runs tests in a sandbox" + having
+	case name == rescoreQueue:
+		return "reads suites by this version's formula"
+	case name == keyQueue:
+		return "can open git credentials, as a server can"
+	case name == readQueue || name == gitQueue:
+		return "reads suites"
 	}
-	queue, _ := splitNeeds(job.Needs)
-	// What follows a colon tells apart workers that share a queue.
-	queue, _, _ = strings.Cut(queue, ":")
-	return queue
-}
-
-// lanes is all that this process could take, and what it takes so far.
-type lanes struct {
-	all     []lane
-	opening sync.Mutex
-	mu      sync.Mutex
-	opened  []string
-}
-
-func (l *lanes) offers() []string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return slices.Clone(l.opened)
-}
-
-func (l *lanes) offer(needs string) bool { return slices.Contains(l.offers(), needs) }
-
-func (l *lanes) sandboxed(needs string) bool {
-	return slices.ContainsFunc(l.all, func(one lane) bool { return one.sandboxed && slices.Contains(one.offers, needs) })
-}
-
-// open starts on the lanes that need a sandbox, or on those that need none.
-func (q *Queue) open(ctx context.Context, sandboxed bool) error {
-	q.lanes.opening.Lock()
-	defer q.lanes.opening.Unlock()
-	for _, lane := range q.lanes.all {
-		if lane.sandboxed != sandboxed || q.lanes.offer(lane.offers[0]) {
-			continue
-		}
-		if err := q.client.Queues().Add(lane.queue, river.QueueConfig{MaxWorkers: lane.slots}); err != nil {
-			return err
-		}
-		q.lanes.mu.Lock()
-		q.lanes.opened = append(q.lanes.opened, lane.offers...)
-		q.lanes.mu.Unlock()
-	}
-	return q.report(ctx)
-}
-
-// knownOffers returns what is offered by the workers that are there, or are expected back.
-func (q *Queue) knownOffers(ctx context.Context) ([]string, error) {
-	if !q.Store.Shared() {
-		return q.lanes.offers(), nil
-	}
-	return q.Store.KnownOffers(ctx)
+	return "takes " + name + " jobs" + having
 }

@@ -2,39 +2,26 @@ package jobs
 
 import (
 	"context"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/assay/assay/scoring/llm"
 	"github.com/assay/assay/scoring/review"
 	"github.com/assay/assay/scoring/source"
+	"github.com/assay/assay/server/jobs/queue"
 	"github.com/assay/assay/store"
 )
-
-// obligationsQueue takes the work for models that is no one reviewer's.
-const (
-	obligationsQueue   = "obligations"
-	obligationsWorkers = 4
-)
-
-// reviewerQueue gives each reviewer a queue of its own, so that a slow one holds up no other.
-func reviewerQueue(reviewer string) string {
-	sum := sha256.Sum256([]byte(strings.ToLower(reviewer)))
-	return fmt.Sprintf("review_%x", sum[:8])
-}
 
 func (q *Queue) enqueueTask(ctx context.Context, tx *sql.Tx, task store.Task) error {
 	job := store.Job{Task: task, Needs: obligationsQueue}
 	if task.Work == store.Reviewing {
 		job.Needs = reviewerQueue(task.Reviewer)
 	}
-	return q.add(ctx, tx, job)
+	return q.queue.Add(ctx, tx, job)
 }
 
 // Dispatcher returns what queues work for the panel.
@@ -42,8 +29,8 @@ func (q *Queue) Dispatcher() store.Dispatcher {
 	return store.Dispatcher{Panel: q.panel, Enqueue: q.enqueueTask}
 }
 
-func (w *worker) panelists() (panel []store.Panelist) {
-	for _, model := range w.Models.Models {
+func (q *Queue) panelists() (panel []store.Panelist) {
+	for _, model := range q.Models.Models {
 		panel = append(panel, store.Panelist{Name: model.Name, Model: model.Model, Underlying: model.Underlying})
 	}
 	return panel
@@ -65,67 +52,67 @@ type consultation struct {
 	account   llm.Account
 }
 
-func (w *worker) consult(ctx context.Context, job store.Job) (c consultation, _ error) {
-	submission, err := w.Store.Submission(ctx, job.Team, job.Submission)
+func (q *Queue) consult(ctx context.Context, job store.Job) (c consultation, _ error) {
+	submission, err := q.store.Submission(ctx, job.Team, job.Submission)
 	if err != nil {
 		return c, err
 	}
-	c.Generator, c.projectID, c.account = submission.Generator, submission.ProjectID, w.Store.Account(job.Team, job.Submission, w.panel.Cap)
-	if c.Card, err = w.Store.Scorecard(ctx, job.Team, submission.ID); err != nil {
+	c.Generator, c.projectID, c.account = submission.Generator, submission.ProjectID, q.store.Account(job.Team, job.Submission, q.panel.Cap)
+	if c.Card, err = q.store.Scorecard(ctx, job.Team, submission.ID); err != nil {
 		return c, err
 	}
-	c.Snapshot, err = w.Store.Snapshot(ctx, job.Team, submission.SuiteID)
+	c.Snapshot, err = q.store.Snapshot(ctx, job.Team, submission.SuiteID)
 	return c, err
 }
 
-func (w *worker) review(ctx context.Context, job store.Job) (outcome, error) {
-	c, err := w.consult(ctx, job)
+func (q *Queue) review(ctx context.Context, job store.Job) (queue.Outcome, error) {
+	c, err := q.consult(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	if err := w.Store.StartReview(ctx, job.Task); err != nil {
+	if err := q.store.StartReview(ctx, job.Task); err != nil {
 		return nil, err
 	}
-	r, err := w.panel.Review(ctx, c.Suite, job.Reviewer, c.account)
-	return func(ctx context.Context) error { return w.Store.FinishReview(ctx, job.Task, r) }, err
+	r, err := q.panel.Review(ctx, c.Suite, job.Reviewer, c.account)
+	return func(ctx context.Context) error { return q.store.FinishReview(ctx, job.Task, r) }, err
 }
 
-func (w *worker) failReview(ctx context.Context, job store.Job, reason string) error {
-	return w.Store.FinishReview(ctx, job.Task, review.Review{Reviewer: job.Reviewer, Status: review.Failed, Error: reason})
+func (q *Queue) failReview(ctx context.Context, job store.Job, reason string) error {
+	return q.store.FinishReview(ctx, job.Task, review.Review{Reviewer: job.Reviewer, Status: review.Failed, Error: reason})
 }
 
-func (w *worker) match(ctx context.Context, job store.Job) (outcome, error) {
-	c, err := w.consult(ctx, job)
+func (q *Queue) match(ctx context.Context, job store.Job) (queue.Outcome, error) {
+	c, err := q.consult(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	checklist, err := w.Store.Checklist(ctx, job.Team, c.projectID)
+	checklist, err := q.store.Checklist(ctx, job.Team, c.projectID)
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := w.Store.Matching(ctx, job.Team, job.Submission)
+	earlier, err := q.store.Matching(ctx, job.Team, job.Submission)
 	if err != nil {
 		return nil, err
 	}
-	m, err := w.panel.Match(ctx, c.Suite, slices.DeleteFunc(checklist.Obligations, earlier.Asked), c.account)
-	return func(ctx context.Context) error { return w.Store.FinishMatching(ctx, job.Task, m) }, err
+	m, err := q.panel.Match(ctx, c.Suite, slices.DeleteFunc(checklist.Obligations, earlier.Asked), c.account)
+	return func(ctx context.Context) error { return q.store.FinishMatching(ctx, job.Task, m) }, err
 }
 
-func (w *worker) failMatching(ctx context.Context, job store.Job, reason string) error {
-	return w.Store.FinishMatching(ctx, job.Task, review.Matching{Status: review.Failed, Error: reason})
+func (q *Queue) failMatching(ctx context.Context, job store.Job, reason string) error {
+	return q.store.FinishMatching(ctx, job.Task, review.Matching{Status: review.Failed, Error: reason})
 }
 
-func (w *worker) draft(ctx context.Context, job store.Job) (outcome, error) {
-	c, err := w.consult(ctx, job)
+func (q *Queue) draft(ctx context.Context, job store.Job) (queue.Outcome, error) {
+	c, err := q.consult(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	draft, err := w.panel.Draft(ctx, c.Snapshot, c.Card, c.account)
+	draft, err := q.panel.Draft(ctx, c.Snapshot, c.Card, c.account)
 	if failure, ofModel := errors.AsType[*llm.FailureError](err); ofModel {
 		return nil, &source.InputError{Message: failure.Message}
 	}
 	return func(ctx context.Context) error {
-		return w.Store.ChangeChecklist(ctx, job.Team, c.projectID, func(list *store.Checklist) error {
+		return q.store.ChangeChecklist(ctx, job.Team, c.projectID, func(list *store.Checklist) error {
 			extended, fault := review.Extend(list.Obligations, draft.Obligations...)
 			if fault != nil {
 				return &source.InputError{Message: fault.Error()}
@@ -139,8 +126,8 @@ func (w *worker) draft(ctx context.Context, job store.Job) (outcome, error) {
 }
 
 // failDraft goes by the task's project, which outlasts the submission that was to be drafted from.
-func (w *worker) failDraft(ctx context.Context, job store.Job, reason string) error {
-	return w.Store.ChangeChecklist(ctx, job.Team, job.Project, func(list *store.Checklist) error {
+func (q *Queue) failDraft(ctx context.Context, job store.Job, reason string) error {
+	return q.store.ChangeChecklist(ctx, job.Team, job.Project, func(list *store.Checklist) error {
 		list.DraftStatus, list.DraftNote = review.Failed, reason
 		return nil
 	})

@@ -6,134 +6,82 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
-	"slices"
-	"sync"
-	"syscall"
+	"time"
 
 	"github.com/assay/assay/scoring/evidence"
+	"github.com/assay/assay/scoring/measure"
+	"github.com/assay/assay/scoring/mutate"
 	"github.com/assay/assay/scoring/run"
 	"github.com/assay/assay/scoring/sandbox"
 	"github.com/assay/assay/scoring/source"
-	"github.com/assay/assay/server/problem"
+	"github.com/assay/assay/server/jobs/child"
+	"github.com/assay/assay/server/jobs/queue"
 	"github.com/assay/assay/store"
 )
 
-// Running says how a server runs tests. With no workers, it runs none.
-type Running struct {
-	sandbox.Config
-	Workers int
-}
-
-// lazySandbox is made when it is first needed, and tried again until that works.
-type lazySandbox struct {
-	mu  sync.Mutex
-	box *sandbox.Sandbox
-}
-
-func (w *worker) sandbox(ctx context.Context) (*sandbox.Sandbox, error) {
-	if w.Running.Workers == 0 || !w.takes(Run) {
-		return nil, problem.Invalid("this server cannot run tests: it was started to take no runs, and no worker that takes them has joined it")
-	}
-	w.lazy.mu.Lock()
-	defer w.lazy.mu.Unlock()
-	if w.lazy.box == nil {
-		box, err := sandbox.New(ctx, w.Running.Config)
-		if err != nil {
-			return nil, problem.Invalid("this server cannot run tests: %v", err)
-		}
-		w.lazy.box = box
-	}
-	return w.lazy.box, nil
-}
-
-// StartRunning has this process take runs, or says why it cannot.
-func (q *Queue) StartRunning(ctx context.Context) error {
-	if _, err := q.sandbox(ctx); err != nil {
-		return err
-	}
-	return q.open(ctx, true)
-}
-
-// CanRun says why neither this process nor any worker can run tests, if none can.
-func (q *Queue) CanRun(ctx context.Context) error {
-	here := q.StartRunning(ctx)
-	if here == nil {
-		return nil
-	}
-	if offers, err := q.knownOffers(ctx); err != nil || slices.Contains(offers, runQueue) {
-		return err
-	}
-	return here
-}
-
-// MayRun says why a team's tests cannot be run, if they cannot.
-func (q *Queue) MayRun(ctx context.Context, team string) error {
-	if _, err := q.runningTeam(ctx, team); err != nil {
-		return err
-	}
-	return q.CanRun(ctx)
-}
-
-func (w *worker) runningTeam(ctx context.Context, id string) (store.Team, error) {
-	team, err := w.Store.Team(ctx, id)
-	if err == nil && !team.RunTests {
-		err = problem.Invalid("running tests on the server is off for this team: an admin can turn it on under Settings, or assay submit --run --local runs them where you are")
-	}
-	return team, err
-}
-
-// execution is the running of one submission's tests.
-type execution struct {
-	*worker
-	submission store.Submission
-	box        *sandbox.Sandbox
-	team       store.Team
-	log        *runLog
-}
-
-func (w *worker) execute(ctx context.Context, submission store.Submission) (e *execution, err error) {
-	e = &execution{worker: w, submission: submission}
-	if e.team, err = w.runningTeam(ctx, submission.TeamID); err == nil {
-		e.box, err = w.sandbox(ctx)
-	}
-	return e, err
-}
-
-// runTests runs a submission's suite and its baseline, and adds what they showed to a task.
-func (w *worker) runTests(ctx context.Context, submission store.Submission, t *task) (err error) {
-	e, err := w.execute(ctx, submission)
+// runTests runs a submission's suite and its baseline, mutates them if that was asked, and adds what they showed to a task.
+func (q *Queue) runTests(ctx context.Context, submission store.Submission, t *child.Task) (err error) {
+	e, err := q.execute(ctx, submission)
 	if err != nil {
 		return err
 	}
-	if err := t.report(store.Progress{Stage: store.Testing}); err != nil {
+	ctx, e.log = startLog(ctx, func(ctx context.Context, text string) error {
+		return q.store.AppendLog(ctx, submission.TeamID, submission.ID, text)
+	})
+	defer func() { err = errors.Join(err, queue.Dispensable(e.log.close())) }()
+	baseline, err := e.baseline(ctx)
+	if err != nil {
 		return err
 	}
-	ctx, e.log = startLog(ctx, func(ctx context.Context, text string) error {
-		return w.Store.AppendLog(ctx, submission.TeamID, submission.ID, text)
+	if err := e.onBothSides(ctx, t, baseline, store.Testing, e.run); err != nil || !submission.Mutate {
+		return err
+	}
+	budget := q.Running.Budget
+	if baseline != "" && baseline != submission.WholeSuiteID {
+		budget /= 2
+	}
+	return e.onBothSides(ctx, t, baseline, store.Mutating, func(ctx context.Context, s side) (*evidence.Run, error) {
+		order := child.Mutation{Budget: budget}
+		if s.own != nil {
+			// The baseline also gets what the suite left.
+			order.Earlier = s.own.Mutation
+			order.Budget += max(budget-time.Duration(order.Earlier.Seconds)*time.Second, 0)
+		}
+		mutation, err := e.mutate(ctx, s, *t, order)
+		return mutation.AsRun(), err
 	})
-	defer func() { err = errors.Join(err, dispensable(e.log.close())) }()
-	own, err := e.run(ctx, submission.WholeSuiteID, "")
+}
+
+// side is the suite or its baseline, about to be measured.
+type side struct {
+	files *source.Snapshot
+	say   func(stage string)
+	// own is what the suite showed, where this is the baseline.
+	own *evidence.Run
+}
+
+// onBothSides measures the suite, and then a baseline that differs, unless the suite showed nothing to compare. Unlike
+// measure.Gather, it gives each a copy and dependencies of its own, so that a stranger's change cannot spoil its baseline's result.
+func (e *execution) onBothSides(ctx context.Context, t *child.Task, baseline string, stage store.Stage, take func(context.Context, side) (*evidence.Run, error)) error {
+	one := func(snapshot, prefix string, own *evidence.Run) (*evidence.Run, error) {
+		files, err := e.store.Snapshot(ctx, e.team.ID, snapshot)
+		if err := cmp.Or(err, t.Report(store.Progress{Stage: stage})); err != nil {
+			return nil, err
+		}
+		return take(ctx, side{files, func(stage string) { e.log.say(prefix + stage) }, own})
+	}
+	own, err := one(e.submission.WholeSuiteID, "", nil)
 	if err != nil {
 		return err
 	}
 	var older *evidence.Run
-	baseline, err := e.baseline(ctx)
-	switch {
-	case err != nil:
-		return err
-	case baseline == submission.WholeSuiteID:
+	if baseline == e.submission.WholeSuiteID {
 		older = own
-	case baseline != "" && slices.ContainsFunc(own.Commands, func(c evidence.Command) bool { return c.Outcome != evidence.CannotRun }):
-		if older, err = e.run(ctx, baseline, "baseline: "); err != nil {
-			return err
-		}
+	} else if baseline != "" && (measure.Started(own) || own.Mutation != nil && own.Mutation.Refused == "") {
+		older, err = one(baseline, measure.InBaseline, own)
 	}
-	if err := errors.Join(addRun(&t.reported.Suite, own), addRun(&t.reported.Baseline, older)); err != nil || !submission.Mutate {
-		return err
-	}
-	return e.mutants(ctx, t, baseline)
+	return cmp.Or(err, addRun(&t.Reported.Suite, own), addRun(&t.Reported.Baseline, older))
 }
 
 // baseline returns the id of all the baseline's files, which is empty where the server does not have them.
@@ -141,7 +89,7 @@ func (e *execution) baseline(ctx context.Context) (string, error) {
 	if e.submission.ComparedWith == "" {
 		return e.submission.WholeBaselineID, nil
 	}
-	earlier, err := e.Store.Submission(ctx, e.team.ID, e.submission.ComparedWith)
+	earlier, err := e.store.Submission(ctx, e.team.ID, e.submission.ComparedWith)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return "", err
 	} else if earlier.WholeSuiteID == "" {
@@ -150,18 +98,17 @@ func (e *execution) baseline(ctx context.Context) (string, error) {
 	return earlier.WholeSuiteID, nil
 }
 
-func (e *execution) run(ctx context.Context, snapshot, side string) (result *evidence.Run, _ error) {
-	say := func(stage string) { e.log.say(side + stage) }
-	err := e.inJob(ctx, snapshot, say, func(job *sandbox.Job) (err error) {
+func (e *execution) run(ctx context.Context, s side) (result *evidence.Run, _ error) {
+	err := e.inCopy(ctx, s.files, s.say, func(job *sandbox.Job) (err error) {
 		result, err = run.Run(ctx, job.Workspace, run.Options{
 			Executor: job, Origin: evidence.Server, Timeout: e.box.Limits.Time, Reruns: run.DefaultReruns,
-			Tests: e.submission.OnlyTests, Lang: e.submission.OnlyLang, Say: say, Log: e.log.print,
+			Tests: e.submission.OnlyTests, Lang: e.submission.OnlyLang, Say: s.say, Log: e.log.print,
 		})
 		return err
 	})
 	if limit, ok := errors.AsType[*sandbox.LimitError](err); ok {
 		// The limit is this server's, and so is not held against the suite.
-		say("ended: " + limit.Error())
+		s.say("ended: " + limit.Error())
 		ended := evidence.Invocation{Outcome: evidence.CannotRun, Reason: fmt.Sprintf("The server ended the run: %v.", limit)}
 		return &evidence.Run{Origin: evidence.Server, Commands: []evidence.Command{{Invocation: ended}}}, nil
 	} else if err != nil {
@@ -186,36 +133,21 @@ func (e *execution) advise(reason string) string {
 	return notInstalled.ReplaceAllLiteralString(reason, advice)
 }
 
-// inJob does some work on a fresh copy of a snapshot, with its dependencies.
-func (e *execution) inJob(ctx context.Context, id string, say func(string), work func(*sandbox.Job) error) error {
-	files, err := e.Store.Snapshot(ctx, e.team.ID, id)
-	if err != nil {
+// mutate has a child try mutants in a copy of a side. The task has what reading needs of the suite and its baseline.
+func (e *execution) mutate(ctx context.Context, s side, t child.Task, order child.Mutation) (result *evidence.Mutation, _ error) {
+	t.Say, t.Print = e.log.say, e.log.print
+	err := e.inCopy(ctx, s.files, s.say, func(job *sandbox.Job) (err error) {
+		order.Job = job.Ticket()
+		result, err = e.children.Mutate(ctx, t, order)
 		return err
+	})
+	if limit, ok := errors.AsType[*sandbox.LimitError](err); ok {
+		result, err = mutate.Refused(evidence.Server, limit.Error()), nil
 	}
-	return e.inCopy(ctx, files, say, work)
-}
-
-func (e *execution) inCopy(ctx context.Context, files *source.Snapshot, say func(string), work func(*sandbox.Job) error) error {
-	job, err := e.box.Open(files)
-	if errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, syscall.EINVAL) {
-		return &source.InputError{Message: "the tests cannot be run: a file's name is too long for the server's disk, or not allowed there"}
-	} else if err != nil {
-		return err
+	if result != nil && result.Refused != "" {
+		s.say(result.Refused)
 	}
-	defer func() {
-		if err := job.Close(); err != nil {
-			e.Log.ErrorContext(ctx, "a workspace was not removed", "error", err)
-		}
-	}()
-	e.log.conceal(filepath.Dir(job.Workspace.Home))
-	supply := sandbox.Supply{Say: say, Log: e.log.print}
-	if e.team.FetchDependencies {
-		supply.Owner = e.team.ID
-	}
-	if err := job.Supply(ctx, files, supply); err != nil {
-		return err
-	}
-	return work(job)
+	return result, err
 }
 
 // addRun joins a run, if there is one, to the evidence that a client reported as JSON.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/scoring/report"
+	"github.com/assay/assay/server/jobs/queue"
 )
 
 // StageMark starts the lines of a log that say what the server is doing.
@@ -42,7 +43,7 @@ func startLog(ctx context.Context, keep func(ctx context.Context, text string) e
 		for ticks := time.Tick(storeEvery); running.Err() == nil; {
 			select {
 			case <-ticks:
-				if err := dispensable(l.flush()); err != nil {
+				if err := queue.Dispensable(l.flush()); err != nil {
 					stop(err)
 				}
 			case <-running.Done():

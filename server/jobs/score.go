@@ -3,18 +3,12 @@ package jobs
 import (
 	"context"
 	"database/sql"
+	"errors"
 
-	"github.com/assay/assay/scoring/review"
+	"github.com/assay/assay/server/jobs/child"
+	"github.com/assay/assay/server/jobs/queue"
 	"github.com/assay/assay/store"
 )
-
-// worker is what this process does jobs with.
-type worker struct {
-	Config
-	children *children
-	panel    *review.Panel
-	lazy     lazySandbox
-}
 
 // Enqueue is a store.Enqueue.
 func (q *Queue) Enqueue(ctx context.Context, tx *sql.Tx, submission store.Submission) error {
@@ -22,35 +16,43 @@ func (q *Queue) Enqueue(ctx context.Context, tx *sql.Tx, submission store.Submis
 	if submission.GitURL != "" {
 		job.Needs = gitQueue
 	}
-	return q.add(ctx, tx, job)
+	return q.queue.Add(ctx, tx, job)
 }
 
-// prepare fetches a submission, and scores it. One that is to be run is passed on, now that its files show what that needs.
-func (q *Queue) prepare(ctx context.Context, job store.Job) (outcome, error) {
-	submission, err := q.Store.Submission(ctx, job.Team, job.Submission)
+// prepare fetches a submission, and scores it. Where the next step is not this process's to take, it passes the job on.
+func (q *Queue) prepare(ctx context.Context, job store.Job) (queue.Outcome, error) {
+	passOn := func(work store.Work, needs string) queue.Outcome {
+		next := store.Job{Task: store.Task{Work: work, Team: job.Team, Submission: job.Submission}, Needs: needs, Panel: job.Panel}
+		return func(ctx context.Context) error {
+			return q.store.ReplaceJob(ctx, job, func(tx *sql.Tx) error { return q.queue.Add(ctx, tx, next) })
+		}
+	}
+	submission, err := q.store.Submission(ctx, job.Team, job.Submission)
 	if err != nil || submission.Status.Finished() {
 		return nil, err
 	}
 	if submission.SuiteID == "" {
-		if submission.Snapshots, err = q.fetch(ctx, submission); err != nil {
+		if submission.Snapshots, err = q.fetch(ctx, submission); errors.Is(err, store.ErrSealed) && job.Needs != keyQueue {
+			return passOn(scoringWork, keyQueue), nil
+		} else if err != nil {
 			return nil, err
 		}
 	}
 	t, err := q.taskOf(ctx, submission)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if !submission.Run {
-		return q.score(ctx, job, t)
+	case submission.Run:
+		needs, err := q.needsFor(ctx, runQueue, t.Suite)
+		return passOn(runningWork, needs), err
+	case job.Needs == keyQueue:
+		return passOn(scoringWork, readQueue), nil
 	}
-	run := store.Job{Task: store.Task{Work: runningWork, Team: job.Team, Submission: job.Submission}, Panel: job.Panel}
-	run.Needs, err = q.needsFor(ctx, runQueue, t.suite)
-	return func(ctx context.Context) error {
-		return q.Store.ReplaceJob(ctx, job, func(tx *sql.Tx) error { return q.add(ctx, tx, run) })
-	}, err
+	return q.score(ctx, job, t)
 }
 
-func (q *Queue) runAndScore(ctx context.Context, job store.Job) (outcome, error) {
-	submission, err := q.Store.Submission(ctx, job.Team, job.Submission)
+func (q *Queue) runAndScore(ctx context.Context, job store.Job) (queue.Outcome, error) {
+	submission, err := q.store.Submission(ctx, job.Team, job.Submission)
 	if err != nil {
 		return nil, err
 	}
@@ -61,39 +63,39 @@ func (q *Queue) runAndScore(ctx context.Context, job store.Job) (outcome, error)
 	if err := q.runTests(ctx, submission, &t); err != nil {
 		return nil, err
 	}
-	if err := q.persist(ctx, func(ctx context.Context) error { return q.Store.KeepServerRun(ctx, submission, t.reported.Suite) }); err != nil {
+	if err := queue.Persist(ctx, func(ctx context.Context) error { return q.store.KeepServerRun(ctx, submission, t.Reported.Suite) }); err != nil {
 		return nil, err
 	}
 	return q.score(ctx, job, t)
 }
 
-func (w *worker) taskOf(ctx context.Context, submission store.Submission) (t task, err error) {
+func (q *Queue) taskOf(ctx context.Context, submission store.Submission) (t child.Task, err error) {
 	team := submission.TeamID
-	t = task{scope: submission.Scope, limits: w.Limits, report: func(progress store.Progress) error {
-		return dispensable(w.Store.SetProgress(ctx, team, submission.ID, progress))
+	t = child.Task{Scope: submission.Scope, Report: func(progress store.Progress) error {
+		return queue.Dispensable(q.store.SetProgress(ctx, team, submission.ID, progress))
 	}}
-	if t.suite, err = w.Store.Snapshot(ctx, team, submission.SuiteID); err != nil {
+	if t.Suite, err = q.store.Snapshot(ctx, team, submission.SuiteID); err != nil {
 		return t, err
 	}
 	if submission.BaselineID != "" {
-		if t.baseline, err = w.Store.Snapshot(ctx, team, submission.BaselineID); err != nil {
+		if t.Baseline, err = q.store.Snapshot(ctx, team, submission.BaselineID); err != nil {
 			return t, err
 		}
 	}
-	t.reported, err = w.Store.ReportedRuns(ctx, submission)
+	t.Reported, err = q.store.ReportedRuns(ctx, submission)
 	return t, err
 }
 
-func (q *Queue) score(ctx context.Context, job store.Job, t task) (outcome, error) {
-	if err := t.report(store.Progress{Stage: store.Reading}); err != nil {
+func (q *Queue) score(ctx context.Context, job store.Job, t child.Task) (queue.Outcome, error) {
+	if err := t.Report(store.Progress{Stage: store.Reading}); err != nil {
 		return nil, err
 	}
-	card, err := q.children.score(ctx, job.Team, t)
+	card, err := q.children.Score(ctx, job.Team, t)
 	return func(ctx context.Context) error {
-		return q.Store.FinishAndReview(ctx, job.Team, job.Submission, card, q.dispatcherOf(job))
+		return q.store.FinishAndReview(ctx, job.Team, job.Submission, card, q.dispatcherOf(job))
 	}, err
 }
 
-func (w *worker) failSubmission(ctx context.Context, job store.Job, reason string) error {
-	return w.Store.Fail(ctx, job.Team, job.Submission, reason)
+func (q *Queue) failSubmission(ctx context.Context, job store.Job, reason string) error {
+	return q.store.Fail(ctx, job.Team, job.Submission, reason)
 }

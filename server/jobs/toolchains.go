@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/scoring/source"
 )
@@ -36,9 +37,25 @@ func (r Running) toolchains() (programs []string) {
 	return programs
 }
 
+// combinations returns some needs with every choice of toolchains, as in "run+go+node".
+func combinations(base string, tools []string) []string {
+	all := []string{base}
+	for _, tool := range tools {
+		for _, needs := range all {
+			all = append(all, needs+"+"+tool)
+		}
+	}
+	return all
+}
+
+func splitNeeds(needs string) (base string, tools []string) {
+	words := strings.Split(needs, "+")
+	return words[0], words[1:]
+}
+
 // needsFor returns the needs with which a suite's job in a queue goes to the workers that can run the most of its test files.
 // What no known worker has is not waited for: the run says that it is missing.
-func (q *Queue) needsFor(ctx context.Context, queue string, suite *source.Snapshot) (string, error) {
+func (q *Queue) needsFor(ctx context.Context, base string, suite *source.Snapshot) (string, error) {
 	wanted := map[string]int{}
 	for _, file := range suite.Files {
 		for _, toolchain := range toolchains {
@@ -47,11 +64,11 @@ func (q *Queue) needsFor(ctx context.Context, queue string, suite *source.Snapsh
 			}
 		}
 	}
-	offers, err := q.knownOffers(ctx)
-	best, most := queue, 0
+	offers, err := q.queue.KnownOffers(ctx)
+	best, most := base, 0
 	for _, offer := range offers {
 		in, tools := splitNeeds(offer)
-		if in != queue || slices.ContainsFunc(tools, func(tool string) bool { return wanted[tool] == 0 }) {
+		if in != base || slices.ContainsFunc(tools, func(tool string) bool { return wanted[tool] == 0 }) {
 			continue
 		}
 		files := 0

@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/server"
 	"github.com/assay/assay/server/jobs"
+	"github.com/assay/assay/server/jobs/child"
 	"github.com/assay/assay/store/storetest"
 )
 
@@ -19,11 +20,11 @@ import (
 const Token = "the-token-for-tests"
 
 // Main is a TestMain that lets the test program stand in as the server's child process, scoring with score.
-func Main(m *testing.M, score jobs.Scorer) {
-	if len(os.Args) != 2 || os.Args[1] != jobs.ChildCommand {
+func Main(m *testing.M, score child.Scorer) {
+	if len(os.Args) != 2 || os.Args[1] != child.Command {
 		os.Exit(m.Run())
 	}
-	if err := jobs.RunChild(score); err != nil {
+	if err := child.Run(score); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2)
 	}
@@ -40,13 +41,16 @@ func Data(tb testing.TB) server.Data {
 	return server.Data{Dir: dir, Database: filepath.Join(dir, "assay.db")}
 }
 
+// Config is for a server on loopback, which logs its warnings with the test.
+func Config(tb testing.TB, data server.Data) server.Config {
+	log := slog.New(slog.NewTextHandler(tb.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	return server.Config{Addr: "127.0.0.1:0", Data: data, AdminToken: Token, Version: "test", Config: jobs.Config{Limits: source.DefaultLimits(), Log: log}}
+}
+
 // Start serves from a fresh Data until the test ends. The package's TestMain must call Main.
 func Start(tb testing.TB, adjust ...func(*server.Config)) *server.Server {
 	tb.Helper()
-	config := server.Config{
-		Addr: "127.0.0.1:0", Data: Data(tb), AdminToken: Token, Limits: source.DefaultLimits(), Version: "test",
-		Log: slog.New(slog.NewTextHandler(tb.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
-	}
+	config := Config(tb, Data(tb))
 	for _, change := range adjust {
 		change(&config)
 	}

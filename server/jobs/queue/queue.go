@@ -1,6 +1,6 @@
-// Package jobs works through queued submissions: it fetches their files, scores them in a child process, runs their tests,
-// and has models review them. Any number of processes can work on one database.
-package jobs
+// Package queue sees that every job ends once, whatever becomes of its worker. It knows nothing of what a job does.
+// Any number of processes can work on one database.
+package queue
 
 import (
 	"cmp"
@@ -16,9 +16,6 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
-	"github.com/assay/assay/scoring/llm"
-	"github.com/assay/assay/scoring/review"
-	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/server/monitor"
 	"github.com/assay/assay/store"
 )
@@ -29,33 +26,46 @@ const (
 	never = 20 * 365 * 24 * time.Hour
 )
 
+// Outcome stores what a job came to, in one transaction. That transaction ends the job too, so one outcome alone is ever stored.
+type Outcome func(ctx context.Context) error
+
+// Kind is all that is particular to a sort of work. Turns, heartbeats, retries, cancelling and draining are the same for each.
+type Kind struct {
+	// Do does the work, and returns how to store it, which may be nil. A *source.InputError fails the job, and any other has it tried again.
+	Do func(ctx context.Context, job store.Job) (Outcome, error)
+	// Fail stores that the job failed, as an Outcome does.
+	Fail func(ctx context.Context, job store.Job, reason string) error
+}
+
 // Config is what a Queue works with.
 type Config struct {
-	Store   *store.Store
-	Git     source.Fetcher
-	Limits  source.Limits
-	Models  llm.Config
-	Running Running
-	// Take is the work that this process does. When it is empty, that is all.
-	Take []Trade
-	// Workers is how many submissions are scored at once.
-	Workers int
-	// Drain is how long running jobs get to finish once the queue is told to stop. The rest, and those in a sandbox, are put back.
+	Store *store.Store
+	Kinds map[store.Work]Kind
+	// Lanes are all that this process could take.
+	Lanes []Lane
+	// Ability says what a job needs, as in "a worker that ...".
+	Ability func(store.Job) string
+	Timing
+	Log     *slog.Logger
+	Monitor *monitor.Monitor
+}
+
+// Timing is how long a Queue waits for things.
+type Timing struct {
+	// Drain is how long running jobs get to finish once the queue is told to stop. The rest are put back.
 	Drain time.Duration
 	// Lease is how long a worker may be silent before its jobs go to others.
 	Lease time.Duration
 	// Patience is how long a job waits while no worker can take it. When it is zero, this process fails no job for that.
 	Patience time.Duration
-	Log      *slog.Logger
-	Monitor  *monitor.Monitor
 }
 
 // Queue is the durable queue, with this process's share of its workers.
 type Queue struct {
-	*worker
+	Config
 	id     string
 	client *river.Client[*sql.Tx]
-	lanes  lanes
+	opened openLanes
 	held   holdings
 	// reporting is held while the state of this process is stored.
 	reporting sync.Mutex
@@ -68,11 +78,10 @@ type Queue struct {
 // New returns a queue that takes jobs at once, and works on them after Start.
 func New(config Config) (*Queue, error) {
 	config.Lease = cmp.Or(config.Lease, defaultLease)
-	q := &Queue{id: rand.Text(), worker: &worker{Config: config, children: newChildren(config.Workers), panel: review.NewPanel(config.Models)}}
-	q.lanes.all = config.lanes()
+	q := &Queue{id: rand.Text(), Config: config, opened: openLanes{meeting: map[string]Lane{}}}
 	workers := river.NewWorkers()
-	for _, lane := range q.lanes.all {
-		for _, needs := range lane.offers {
+	for _, lane := range q.Lanes {
+		for _, needs := range lane.Offers {
 			river.AddWorkerArgs(workers, store.Job{Needs: needs}, river.WorkFunc(q.attempt))
 		}
 	}
@@ -101,8 +110,8 @@ func makeAvailable(_ context.Context, job *rivertype.JobInsertParams) error {
 	return nil
 }
 
-// add queues a job in its team's next turn.
-func (q *Queue) add(ctx context.Context, tx *sql.Tx, job store.Job) error {
+// Add queues a job in its team's next turn.
+func (q *Queue) Add(ctx context.Context, tx *sql.Tx, job store.Job) error {
 	turn, err := q.Store.NextTurn(ctx, tx, queueOf(job), job.Team)
 	if err != nil {
 		return err
@@ -111,8 +120,8 @@ func (q *Queue) add(ctx context.Context, tx *sql.Tx, job store.Job) error {
 	return err
 }
 
-// Start works until ctx ends.
-func (q *Queue) Start(ctx context.Context) error {
+// Start works until ctx ends. It calls warmUp in the background, which may open lanes before any job is failed for want of one.
+func (q *Queue) Start(ctx context.Context, warmUp func()) error {
 	q.stopping = ctx.Done()
 	if !q.Store.Shared() {
 		// This process is the only one, so whatever is running has lost its worker.
@@ -120,13 +129,13 @@ func (q *Queue) Start(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := cmp.Or(q.queueRescoring(ctx), q.open(ctx, false)); err != nil {
+	if err := q.Open(ctx, false); err != nil {
 		return err
 	}
 	// The heartbeat outlives ctx, so that jobs which are draining stay this worker's.
 	draining, drained := context.WithCancel(context.WithoutCancel(ctx))
 	stopped := ctx.Done()
-	if len(q.lanes.all) > 0 {
+	if len(q.Lanes) > 0 {
 		if err := q.client.Start(ctx); err != nil {
 			drained()
 			return err
@@ -139,22 +148,18 @@ func (q *Queue) Start(ctx context.Context) error {
 	})
 	q.tending.Go(func() { q.beat(draining) })
 	q.tending.Go(func() { q.Store.Listen(draining) })
-	q.tending.Go(func() { q.tend(ctx) })
+	q.tending.Go(func() {
+		warmUp()
+		q.tend(ctx)
+	})
 	return nil
 }
 
 // Wait returns once a started queue has stopped.
-func (q *Queue) Wait() {
-	q.tending.Wait()
-	q.children.dismiss()
-}
+func (q *Queue) Wait() { q.tending.Wait() }
 
-// Cancel ends all the work on a submission that has not ended, on whichever worker, as failed.
-func (q *Queue) Cancel(ctx context.Context, team, id string) error {
-	return q.cancel(ctx, team, id, func(store.Job) bool { return true })
-}
-
-func (q *Queue) cancel(ctx context.Context, team, id string, meant func(store.Job) bool) error {
+// Cancel ends some of the jobs that a submission has, on whichever worker, as failed.
+func (q *Queue) Cancel(ctx context.Context, team, id string, meant func(store.Job) bool) error {
 	if _, err := q.Store.Submission(ctx, team, id); err != nil {
 		return err
 	}

@@ -1,15 +1,12 @@
-package jobs
+package queue
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
-
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/assay/assay/store"
 )
@@ -32,7 +29,7 @@ func (q *Queue) failUnserved(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	offers := q.lanes.offers()
+	offers := q.opened.offers()
 	if q.Store.Shared() {
 		if offers, err = q.Store.LiveOffers(ctx, q.Lease); err != nil {
 			return err
@@ -55,7 +52,7 @@ func (q *Queue) failUnserved(ctx context.Context) error {
 			return err
 		}
 		for _, job := range jobs {
-			if err := q.fail(ctx, job, "there was no worker that "+ability(job)); err != nil && !errors.Is(err, store.ErrJobEnded) {
+			if err := q.fail(ctx, job, "there was no worker that "+q.Ability(job)); err != nil && !errors.Is(err, store.ErrJobEnded) {
 				return err
 			}
 		}
@@ -63,7 +60,7 @@ func (q *Queue) failUnserved(ctx context.Context) error {
 	return nil
 }
 
-// Obstacle says what worker a submission, or a review of it, is waiting for in vain. It is empty where there is no such wait.
+// Obstacle describes the first of a submission's jobs that no live worker can take, if there is one.
 func (q *Queue) Obstacle(ctx context.Context, submission store.Submission) (string, error) {
 	since := q.unserved.get()
 	if len(since) == 0 {
@@ -73,34 +70,10 @@ func (q *Queue) Obstacle(ctx context.Context, submission store.Submission) (stri
 	for _, job := range jobs {
 		switch start, waits := since[job.Needs]; {
 		case waits && q.Patience > 0:
-			return fmt.Sprintf("there is no worker that %s; unless one is started, it fails at %s UTC", ability(job), start.Add(q.Patience).UTC().Format("15:04")), nil
+			return fmt.Sprintf("there is no worker that %s; unless one is started, it fails at %s UTC", q.Ability(job), start.Add(q.Patience).UTC().Format("15:04")), nil
 		case waits:
-			return "there is no worker that " + ability(job), nil
+			return "there is no worker that " + q.Ability(job), nil
 		}
 	}
 	return "", err
-}
-
-// ability says what a job needs, as in "a worker that ...".
-func ability(job store.Job) string {
-	queue, tools := splitNeeds(job.Needs)
-	var having string
-	if len(tools) > 0 {
-		having = " and has " + english.WordSeries(tools, "and")
-	}
-	switch {
-	case job.Reviewer != "":
-		return fmt.Sprintf("has the model %q", job.Reviewer)
-	case job.Model != "":
-		return fmt.Sprintf("runs tests in a sandbox%s, with the model %q", having, job.Model)
-	case queue == obligationsQueue:
-		return "has a model"
-	case queue == runQueue:
-		return "runs tests in a sandbox" + having
-	case strings.HasPrefix(queue, rescoreQueue):
-		return "reads suites by this version's formula"
-	case queue == readQueue || queue == gitQueue:
-		return "reads suites"
-	}
-	return "takes " + queue + " jobs" + having
 }

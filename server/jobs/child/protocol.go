@@ -1,4 +1,4 @@
-package jobs
+package child
 
 import (
 	"encoding/gob"
@@ -15,7 +15,7 @@ type order struct {
 	HasBaseline bool
 	Reported    store.ReportedRuns
 	// Mutation, if set, is asked for in place of a scorecard.
-	Mutation *mutationOrder
+	Mutation *Mutation
 }
 
 // manifest comes before a snapshot's contents, which follow one by one in the order of Paths.
@@ -28,13 +28,12 @@ type manifest struct {
 type event struct {
 	// Opened and Closed name a file whose parse began or ended.
 	Opened, Closed string
-	Done, Total    int
-	// Scorecard is JSON. It or Refusal is the last event.
-	Scorecard []byte
-	Refusal   string
-	// Stage and Output are for the log of a mutation, and Mutation is its last event, as JSON.
+	Progress       store.Progress
+	// Stage and Output are for the log of a mutation.
 	Stage, Output string
-	Mutation      []byte
+	// Answer is JSON. It or Refusal is the last event.
+	Answer  []byte
+	Refusal string
 }
 
 func sendSnapshot(to *gob.Encoder, snapshot *source.Snapshot) error {

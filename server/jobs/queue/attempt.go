@@ -1,4 +1,4 @@
-package jobs
+package queue
 
 import (
 	"cmp"
@@ -34,7 +34,7 @@ func (q *Queue) attempt(ctx context.Context, row *river.Job[store.Job]) error {
 	defer release()
 	result, err := q.perform(store.Holding(ctx, job), job)
 	if err == nil {
-		err = q.persist(ctx, func(ctx context.Context) error { return q.conclude(ctx, job, result) })
+		err = Persist(ctx, func(ctx context.Context) error { return q.conclude(ctx, job, result) })
 	}
 	if err == nil && suspect(job) {
 		_ = q.Store.Acquit(context.WithoutCancel(ctx), job.Task) // it only spares other jobs
@@ -52,23 +52,37 @@ func (q *Queue) attempt(ctx context.Context, row *river.Job[store.Job]) error {
 	if step == nil {
 		return nil
 	}
-	if err := q.persist(ctx, step); err != nil && !errors.Is(err, store.ErrJobEnded) {
+	if err := Persist(ctx, step); err != nil && !errors.Is(err, store.ErrJobEnded) {
 		q.Log.ErrorContext(ctx, "a job was not put back", "submission", job.Submission, "error", err)
 		return river.JobSnooze(retryPause)
 	}
 	return nil
 }
 
+// kindOf fails the work that a worker of a later version may have queued.
+func (q *Queue) kindOf(job store.Job) Kind {
+	if kind, known := q.Kinds[job.Work]; known {
+		return kind
+	}
+	return Kind{
+		Do: func(context.Context, store.Job) (Outcome, error) { return nil, fmt.Errorf("unknown work %q", job.Work) },
+		Fail: func(ctx context.Context, job store.Job, reason string) error {
+			return q.Store.Fail(ctx, job.Team, job.Submission, reason)
+		},
+	}
+}
+
 // errNotOffered is for a suspect, whose queue is open before the worker knows whether it has a sandbox.
 var errNotOffered = errors.New("this worker cannot take the job")
 
-func (q *Queue) perform(ctx context.Context, job store.Job) (_ outcome, err error) {
+func (q *Queue) perform(ctx context.Context, job store.Job) (_ Outcome, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	if !q.lanes.offer(job.Needs) {
+	lane, open := q.opened.lane(job.Needs)
+	if !open {
 		return nil, errNotOffered
 	}
 	if suspect(job) {
@@ -77,15 +91,14 @@ func (q *Queue) perform(ctx context.Context, job store.Job) (_ outcome, err erro
 			return nil, err
 		}
 	}
-	if q.lanes.sandboxed(job.Needs) {
+	if lane.Abrupt {
 		return q.doUntilStop(ctx, job)
 	}
-	return q.kindOf(job).do(ctx, job)
+	return q.kindOf(job).Do(ctx, job)
 }
 
-// doUntilStop gives a job no time to drain. A service manager signals every process of a worker, so from then on
-// a sound test may seem to have crashed, and a mutant to have been caught.
-func (q *Queue) doUntilStop(ctx context.Context, job store.Job) (outcome, error) {
+// doUntilStop gives a job no time to drain, and keeps no result that came after the signal.
+func (q *Queue) doUntilStop(ctx context.Context, job store.Job) (Outcome, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
@@ -95,7 +108,7 @@ func (q *Queue) doUntilStop(ctx context.Context, job store.Job) (outcome, error)
 		case <-ctx.Done():
 		}
 	}()
-	result, err := q.kindOf(job).do(ctx, job)
+	result, err := q.kindOf(job).Do(ctx, job)
 	if closed(q.stopping) {
 		return nil, cmp.Or(err, context.Canceled)
 	}
@@ -104,10 +117,10 @@ func (q *Queue) doUntilStop(ctx context.Context, job store.Job) (outcome, error)
 
 // judge names how a try ended, and returns what is still to be stored.
 func (q *Queue) judge(ctx context.Context, job store.Job, err error) (verdict string, step func(context.Context) error) {
-	fail := func(reason string) (string, outcome) {
+	fail := func(reason string) (string, Outcome) {
 		return "failed", func(ctx context.Context) error { return q.fail(ctx, job, reason) }
 	}
-	again := func(verdict string, after time.Duration) (string, outcome) {
+	again := func(verdict string, after time.Duration) (string, Outcome) {
 		pause(ctx, after)
 		return verdict, func(ctx context.Context) error { return q.putBack(ctx, job) }
 	}
@@ -139,7 +152,7 @@ func (q *Queue) judge(ctx context.Context, job store.Job, err error) (verdict st
 }
 
 // conclude ends a job with its outcome. Where what that belongs to has been deleted, only the job is left to end.
-func (q *Queue) conclude(ctx context.Context, job store.Job, result outcome) error {
+func (q *Queue) conclude(ctx context.Context, job store.Job, result Outcome) error {
 	defer q.Store.Announce(ctx, job.Submission)
 	ctx = store.Ending(ctx, job)
 	if result != nil {
@@ -151,7 +164,7 @@ func (q *Queue) conclude(ctx context.Context, job store.Job, result outcome) err
 }
 
 func (q *Queue) fail(ctx context.Context, job store.Job, reason string) error {
-	return q.conclude(ctx, job, func(ctx context.Context) error { return q.kindOf(job).fail(ctx, job, reason) })
+	return q.conclude(ctx, job, func(ctx context.Context) error { return q.kindOf(job).Fail(ctx, job, reason) })
 }
 
 // putBack has a job start again at the head of its queue. It gets a new ID, so nothing that its last worker does can count.
@@ -162,8 +175,8 @@ func (q *Queue) putBack(ctx context.Context, job store.Job) error {
 	})
 }
 
-// persist repeats a write while the database is unavailable, so that an hour's work is not lost to a restart or a full disk.
-func (q *Queue) persist(ctx context.Context, write func(context.Context) error) error {
+// Persist repeats a write while the database is unavailable, so that an hour's work is not lost to a restart or a full disk.
+func Persist(ctx context.Context, write func(context.Context) error) error {
 	writing, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastWords, cancel) })()
@@ -176,8 +189,8 @@ func (q *Queue) persist(ctx context.Context, write func(context.Context) error) 
 	}
 }
 
-// dispensable drops the error of a write that work can go on without while the database is unavailable.
-func dispensable(err error) error {
+// Dispensable drops the error of a write that work can go on without while the database is unavailable.
+func Dispensable(err error) error {
 	if store.Unavailable(err) {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package jobs
+package queue
 
 import (
 	"context"
@@ -62,7 +62,7 @@ func (q *Queue) beat(ctx context.Context) {
 	}
 	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	_ = q.Store.ReportWorker(leaving, q.id, store.Stopped, q.lanes.offers()) // its silence says the same
+	_ = q.Store.ReportWorker(leaving, q.id, store.Stopped, q.opened.offers()) // its silence says the same
 }
 
 func (q *Queue) beatTimeout() time.Duration { return max(q.Lease/2, time.Second) }
@@ -99,5 +99,5 @@ func (q *Queue) report(ctx context.Context) error {
 			state = store.Suspecting(job.Task)
 		}
 	}
-	return q.Store.ReportWorker(ctx, q.id, state, q.lanes.offers())
+	return q.Store.ReportWorker(ctx, q.id, state, q.opened.offers())
 }

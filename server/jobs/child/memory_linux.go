@@ -1,4 +1,4 @@
-package jobs
+package child
 
 import (
 	"fmt"

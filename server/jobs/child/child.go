@@ -1,4 +1,5 @@
-package jobs
+// Package child parses strangers' code in child processes under limits of time and memory, since a parser can crash or run away.
+package child
 
 import (
 	"bufio"
@@ -13,11 +14,12 @@ import (
 	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/evidence"
 	"github.com/assay/assay/scoring/source"
+	"github.com/assay/assay/store"
 )
 
-// ChildCommand is the argument with which the server starts its own program to score a submission.
-// The program must answer it by calling RunChild.
-const ChildCommand = "score-child"
+// Command is the argument with which the server starts its own program to score a submission.
+// The program must answer it by calling Run.
+const Command = "score-child"
 
 // Scorer is the signature of scoring.Score.
 type Scorer func(context.Context, *source.Snapshot, scoring.Options) (*scoring.Scorecard, error)
@@ -29,8 +31,8 @@ type assignment struct {
 	options scoring.Options
 }
 
-// RunChild scores the submissions on standard input for the parent process, one after another.
-func RunChild(score Scorer) error {
+// Run scores the submissions on standard input for the parent process, one after another.
+func Run(score Scorer) error {
 	assignments := make(chan assignment)
 	go func() {
 		for input := bufio.NewReader(os.Stdin); ; {
@@ -55,7 +57,7 @@ func RunChild(score Scorer) error {
 	for {
 		next := <-assignments
 		if next.Mutation != nil {
-			return next.Mutation.fill(next.suite, next.options.Baseline, next.Scope.OnlyLang, send)
+			return next.mutate(send)
 		}
 		if err := next.score(score, send); err != nil {
 			return err
@@ -83,7 +85,13 @@ func receiveAssignment(input *gob.Decoder) (a assignment, err error) {
 }
 
 func (a assignment) score(score Scorer, send func(event)) error {
-	a.options.Progress = func(done, total int) { send(event{Done: done, Total: total}) }
+	a.options.Progress = func(done, total int) {
+		stage := store.Reading
+		if done >= total {
+			stage = store.Scoring
+		}
+		send(event{Progress: store.Progress{Stage: stage, Done: done, Total: total}})
+	}
 	a.options.Reading = func(path string) func() {
 		send(event{Opened: path})
 		return func() { send(event{Closed: path}) }
@@ -93,9 +101,13 @@ func (a assignment) score(score Scorer, send func(event)) error {
 		send(event{Refusal: err.Error()})
 		return err
 	}
-	encoded, err := json.Marshal(card)
+	return answer(card, send)
+}
+
+func answer(result any, send func(event)) error {
+	encoded, err := json.Marshal(result)
 	if err == nil {
-		send(event{Scorecard: encoded})
+		send(event{Answer: encoded})
 	}
 	return err
 }

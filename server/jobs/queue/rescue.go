@@ -1,4 +1,4 @@
-package jobs
+package queue
 
 import (
 	"cmp"
@@ -28,10 +28,6 @@ func suspect(job store.Job) bool { return job.Deaths >= suspectDeaths }
 
 // tend looks after the jobs that no worker is at, until ctx ends.
 func (q *Queue) tend(ctx context.Context) {
-	// Making a sandbox takes a moment, and most servers never need one.
-	if runs, _ := q.Store.AnyTeamRuns(ctx); runs {
-		_ = q.StartRunning(ctx) // whoever asks for a run is told why not
-	}
 	var calm time.Time
 	for last := time.Now(); ctx.Err() == nil; pause(ctx, q.Lease/beatsPerLease) {
 		// After an outage, or a freeze of this machine, workers that are alive need time to be heard again.

@@ -1,4 +1,4 @@
-package jobs
+package child
 
 import (
 	"cmp"
@@ -10,17 +10,17 @@ import (
 
 	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/source"
-	"github.com/assay/assay/store"
 )
 
 // scoreAroundFatalFiles scores within the time limit. When a file kills the child, it is moved to its
 // snapshot's skipped files and the rest is scored.
-func (t task) scoreAroundFatalFiles(ctx context.Context) (*scoring.Scorecard, error) {
+func (t Task) scoreAroundFatalFiles(ctx context.Context) (*scoring.Scorecard, error) {
 	late := &source.InputError{TooLarge: true, Message: fmt.Sprintf("reading the suite took longer than the limit of %s", t.limits.Time)}
 	ctx, cancel := context.WithTimeoutCause(ctx, t.limits.Time, late)
 	defer cancel()
 	for {
-		card, err := t.run(ctx)
+		var card *scoring.Scorecard
+		err := t.run(ctx, &card)
 		death, died := errors.AsType[*deathError](err)
 		if !died {
 			return card, err
@@ -37,10 +37,10 @@ func (t task) scoreAroundFatalFiles(ctx context.Context) (*scoring.Scorecard, er
 }
 
 // skipFatal looks for files that kill a child by themselves, since most of the files that were open are innocent.
-func (t task) skipFatal(ctx context.Context, open []string) (skipped bool, _ error) {
-	snapshots := slices.DeleteFunc([]*source.Snapshot{t.suite, t.baseline}, func(s *source.Snapshot) bool { return s == nil })
+func (t Task) skipFatal(ctx context.Context, open []string) (skipped bool, _ error) {
+	snapshots := slices.DeleteFunc([]*source.Snapshot{t.Suite, t.Baseline}, func(s *source.Snapshot) bool { return s == nil })
 	// When a child dies of nothing at all, no file is to blame.
-	if t.kills(ctx, t.suite, nil) != nil {
+	if t.kills(ctx, t.Suite, nil) != nil {
 		return false, context.Cause(ctx)
 	}
 	search := func(snapshot *source.Snapshot, files []source.File) {
@@ -66,7 +66,7 @@ func (t task) skipFatal(ctx context.Context, open []string) (skipped bool, _ err
 }
 
 // narrow halves files until one is left that kills a child alone. The death is nil when it finds none.
-func (t task) narrow(ctx context.Context, snapshot *source.Snapshot, files []source.File) (path string, _ *deathError) {
+func (t Task) narrow(ctx context.Context, snapshot *source.Snapshot, files []source.File) (path string, _ *deathError) {
 	for half := range slices.Chunk(files, max((len(files)+1)/2, 1)) {
 		switch death := t.kills(ctx, snapshot, half); {
 		case death == nil:
@@ -81,7 +81,7 @@ func (t task) narrow(ctx context.Context, snapshot *source.Snapshot, files []sou
 
 // kills tries some of a snapshot's files in a child of their own, and returns its death if it dies.
 // The others are emptied, not left out, because the engine reads source only where there are test files.
-func (t task) kills(ctx context.Context, snapshot *source.Snapshot, files []source.File) *deathError {
+func (t Task) kills(ctx context.Context, snapshot *source.Snapshot, files []source.File) *deathError {
 	emptied := &source.Snapshot{}
 	for _, other := range snapshot.Files {
 		file, tried := (&source.Snapshot{Files: files}).Find(other.Path)
@@ -90,11 +90,10 @@ func (t task) kills(ctx context.Context, snapshot *source.Snapshot, files []sour
 		}
 		emptied.Files = append(emptied.Files, file)
 	}
-	trial := task{suite: emptied, limits: t.limits, report: func(store.Progress) error { return nil }}
+	trial := Task{Suite: emptied, limits: t.limits}
 	// A file that takes half of the memory by itself leaves too little for the rest.
 	trial.limits.Memory /= 2
-	_, err := trial.run(ctx)
-	death, _ := errors.AsType[*deathError](err)
+	death, _ := errors.AsType[*deathError](trial.run(ctx, new(struct{})))
 	return death
 }
 
