@@ -19,6 +19,8 @@ func newPool(opener driver.Connector, driverName string, size int, watch *schema
 	pool := sqlx.NewDb(sql.OpenDB(connector{opener, watch}), driverName)
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
+	// Each connection holds a cache of pages, here or on the database's machine.
+	pool.SetConnMaxIdleTime(30 * time.Second)
 	return pool
 }
 

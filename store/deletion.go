@@ -93,7 +93,7 @@ func (s *Store) unlinkBaseline(ctx context.Context, tx *sqlx.Tx, deleted Submiss
 		} else if submission.Status == Failed {
 			continue
 		}
-		card, err := s.Scorecard(ctx, deleted.TeamID, submission.ID)
+		card, err := s.ownScorecard(ctx, deleted.TeamID, submission.ID)
 		if err != nil {
 			return err
 		} else if card.Comparison == nil {

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"time"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/jmoiron/sqlx"
 	quickjson "github.com/segmentio/encoding/json"
 
@@ -109,10 +111,49 @@ func (s *Store) finish(ctx context.Context, team, id string, card *scoring.Score
 	})
 }
 
-// Scorecard returns the scorecard of a submission that is done.
-func (s *Store) Scorecard(ctx context.Context, team, id string) (*scoring.Scorecard, error) {
-	encoded, err := s.decompress(ctx, "scorecard", `SELECT zstd FROM scorecards JOIN submissions s ON s.id = submission_id
-		WHERE s.team_id = ? AND s.id = ?`, team, id)
+// Decoding a large scorecard takes far longer than any page of it, and tens of megabytes. So a few stay decoded while they are read.
+const (
+	scorecardsKept = 8
+	// ScorecardLife is how long one stays after its last use.
+	ScorecardLife = 20 * time.Second
+)
+
+// storedCard tells a scorecard from what it was before its baseline was deleted.
+type storedCard struct {
+	submission string
+	sum        uint64
+}
+
+const selectScorecard = `SELECT zstd FROM scorecards JOIN submissions s ON s.id = submission_id WHERE s.team_id = ? AND s.id = ?`
+
+// Scorecard returns the scorecard of a submission that is done. Callers share it, so none may change it.
+func (s *Store) Scorecard(ctx context.Context, team, id string) (_ *scoring.Scorecard, err error) {
+	var compressed []byte
+	if err := s.get(ctx, &compressed, "scorecard", selectScorecard, team, id); err != nil {
+		return nil, err
+	}
+	key := storedCard{id, xxhash.Sum64(compressed)}
+	card, kept := s.scorecards.Get(key)
+	if !kept {
+		if card, err = s.decodeScorecard(compressed); err != nil {
+			return nil, err
+		}
+	}
+	s.scorecards.Add(key, card) // Adding it again lets it live on.
+	return card, nil
+}
+
+// ownScorecard returns a scorecard that is neither shared nor kept.
+func (s *Store) ownScorecard(ctx context.Context, team, id string) (*scoring.Scorecard, error) {
+	var compressed []byte
+	if err := s.get(ctx, &compressed, "scorecard", selectScorecard, team, id); err != nil {
+		return nil, err
+	}
+	return s.decodeScorecard(compressed)
+}
+
+func (s *Store) decodeScorecard(compressed []byte) (*scoring.Scorecard, error) {
+	encoded, err := s.decoder.DecodeAll(compressed, nil)
 	if err != nil {
 		return nil, err
 	}

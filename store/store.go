@@ -13,11 +13,13 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/hashicorp/golang-lru/v2/expirable"
 	"github.com/jmoiron/sqlx"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver"
 
+	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/source"
 )
 
@@ -40,8 +42,9 @@ type Store struct {
 	finished broadcast
 	queued   chan struct{}
 	// ledgers are kept by project, and studies by their id.
-	ledgers *lru.Cache[string, keptLedger]
-	studies *lru.Cache[string, keptStudy]
+	ledgers    *lru.Cache[string, keptLedger]
+	studies    *expirable.LRU[string, keptStudy]
+	scorecards *expirable.LRU[storedCard, *scoring.Scorecard]
 }
 
 // pools keeps readers apart from writers, so that they go on while writers wait, and a transaction may read.
@@ -91,8 +94,10 @@ func Open(ctx context.Context, address string) (*Store, error) {
 func connect(address string) (_ *Store, err error) {
 	s := &Store{queued: make(chan struct{}, 1), watch: newSchemaWatch()}
 	s.ledgers, _ = lru.New[string, keptLedger](ledgersKept) // Only a size below 1 is an error.
-	s.studies, _ = lru.New[string, keptStudy](studiesKept)
-	if s.encoder, err = zstd.NewWriter(nil, zstd.WithZeroFrames(true), zstd.WithWindowSize(1<<20)); err != nil {
+	s.studies = expirable.NewLRU[string, keptStudy](studiesKept, nil, studyLife)
+	s.scorecards = expirable.NewLRU[storedCard, *scoring.Scorecard](scorecardsKept, nil, ScorecardLife)
+	// Each encoder keeps a few megabytes for good, and the default is one for each core.
+	if s.encoder, err = zstd.NewWriter(nil, zstd.WithZeroFrames(true), zstd.WithWindowSize(1<<18), zstd.WithEncoderConcurrency(2)); err != nil {
 		return nil, err
 	}
 	if s.decoder, err = zstd.NewReader(nil); err != nil {

@@ -4,12 +4,16 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/assay/assay/scoring/study"
 )
 
-// studiesKept is how many studies stay worked out. One of 1,000 suites takes about 10 MB.
-const studiesKept = 4
+// A few studies stay worked out while they are read. One of 1,000 suites takes about 10 MB.
+const (
+	studiesKept = 4
+	studyLife   = time.Minute
+)
 
 // keptStudy is a study's results, with all that they follow from. Requests share it, so nothing changes it.
 type keptStudy struct {
@@ -36,8 +40,8 @@ func (s *Store) StudyResults(ctx context.Context, of Study, link func(submission
 		if kept, err = s.analyze(ctx, of.TeamID, current, kept.suites); err != nil {
 			return nil, err
 		}
-		s.studies.Add(of.ID, kept)
 	}
+	s.studies.Add(of.ID, kept)
 	results := *kept.results
 	results.Suites = slices.Clone(results.Suites)
 	for i, suite := range results.Suites {

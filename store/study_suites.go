@@ -83,7 +83,7 @@ func (s *Store) measurements(ctx context.Context, team string, ids []string) (ma
 	slices.Sort(missing)
 	rows := make([][]any, len(missing))
 	err := inParallel(len(missing), func(i int) error {
-		card, err := s.Scorecard(ctx, team, missing[i])
+		card, err := s.ownScorecard(ctx, team, missing[i])
 		if err != nil {
 			return err
 		}

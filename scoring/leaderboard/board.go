@@ -3,14 +3,12 @@ package leaderboard
 import (
 	"cmp"
 	"fmt"
+	"github.com/assay/assay/scoring/source"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/assay/assay/scoring"
-	"github.com/assay/assay/scoring/source"
 )
 
 const (
@@ -184,19 +182,11 @@ func newPlacing(name string, tracks []*track, since time.Time) Placing {
 }
 
 func (v *Verdicts) count(t *track, since time.Time) {
-	from := since.UnixMicro()
-	for _, given := range slices.Backward(t.verdicts) {
-		switch {
-		case given.At < from:
-			return
-		case given.won:
-			v.Won++
-		case verdicts[given.Verdict] == scoring.Better:
-			v.Uncounted++
-		case verdicts[given.Verdict] == scoring.Worse:
-			v.Lost++
-		}
+	count := func(times []int64) int {
+		before, _ := slices.BinarySearch(times, since.UnixMicro())
+		return len(times) - before
 	}
+	v.Won, v.Uncounted, v.Lost = v.Won+count(t.won), v.Uncounted+count(t.uncounted), v.Lost+count(t.lost)
 }
 
 // trend replays the tracks' last results, and notes their mean score after each. Each track stands at its first

@@ -21,14 +21,20 @@ type track struct {
 	// whole has those that can be ranked, oldest first.
 	whole []*Mark
 	// entry rates the last of whole.
-	entry    Entry
-	verdicts []verdict
+	entry Entry
+	// These have the times of the verdicts that were given to a suite not seen before, oldest first.
+	won, uncounted, lost []int64
 }
 
-// verdict is one that was given to a suite not seen before.
-type verdict struct {
-	*Mark
-	won bool
+func (t *track) note(m *Mark, won bool) {
+	switch {
+	case won:
+		t.won = append(t.won, m.At)
+	case verdicts[m.Verdict] == scoring.Better:
+		t.uncounted = append(t.uncounted, m.At)
+	case verdicts[m.Verdict] == scoring.Worse:
+		t.lost = append(t.lost, m.At)
+	}
 }
 
 // NewLedger works out a project's history.
@@ -92,9 +98,9 @@ func (l *Ledger) judge(all []*Mark, generators []*track) {
 		}
 		if had, bit := seen[m.Fingerprint], uint8(1)<<m.Verdict; m.Verdict != 0 && had&bit == 0 {
 			seen[m.Fingerprint] = had | bit
-			l.project.verdicts = append(l.project.verdicts, verdict{m, won})
+			l.project.note(m, won)
 			if t := generators[m.Generator]; t != nil {
-				t.verdicts = append(t.verdicts, verdict{m, won})
+				t.note(m, won)
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/rules"
@@ -13,11 +12,8 @@ import (
 	"github.com/assay/assay/views"
 )
 
-// Decoding a large scorecard takes far longer than any page of it, and tens of megabytes. So a few stay decoded while they are read.
-const (
-	indexesKept = 8
-	indexLife   = 20 * time.Second
-)
+// indexesKept is how many scorecards stay ordered while they are read.
+const indexesKept = 8
 
 // index is a scorecard with the orders that its pages need. Requests share it, so nothing changes it.
 type index struct {

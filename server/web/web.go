@@ -34,7 +34,7 @@ type site struct {
 
 // Mount adds the pages to a router whose requests have passed through the guard's Identify.
 func Mount(router chi.Router, config Config) {
-	p := &site{config, expirable.NewLRU[indexKey, *index](indexesKept, nil, indexLife)}
+	p := &site{config, expirable.NewLRU[indexKey, *index](indexesKept, nil, store.ScorecardLife)}
 
 	router.NotFound(p.serve(notFound))
 	router.MethodNotAllowed(p.serve(wrongMethod))
