@@ -1,4 +1,4 @@
-// Package calibration_test measures how well reading a suite predicts its mutation score. See docs/calibration.md.
+// Package calibration_test measures how well reading a suite predicts its mutation score. See docs/accuracy.md.
 package calibration_test
 
 import (
