@@ -24,8 +24,7 @@ func IsGenerated(text string) bool {
 
 // setApart marks the source that unit tests are not expected to reach, unless that is all of it. Its names are still
 // known and followed. The outlines match the sources.
-func (p *project) setApart(sources [][]string, outlines []*outline.Outline) {
-	frontEnds := p.untestedFrontEnds()
+func (p *project) setApart(sources [][]string, outlines []*outline.Outline, frontEnds map[string]bool) {
 	var apart []*outline.Outline
 	remains := false
 	for i, o := range outlines {
@@ -48,23 +47,42 @@ func (p *project) setApart(sources [][]string, outlines []*outline.Outline) {
 	}
 }
 
-// untestedFrontEnds returns the packages that have components and no test file. Such a one is tried in a browser, if at
-// all, and is left out as it would be beside a back end in another language.
-func (p *project) untestedFrontEnds() map[string]bool {
-	found := map[string]bool{}
+// frontEnds returns the packages that have components, by whether they have a test file. One without is tried in a
+// browser, if at all, and is left out as it would be beside a back end in another language.
+func (p *project) frontEnds() (tested, untested map[string]bool) {
+	tested, untested = map[string]bool{}, map[string]bool{}
 	for _, file := range p.index.Paths {
-		if extension := path.Ext(file); (extension == ".jsx" || extension == ".tsx") && p.index.Roles[file] == Source {
-			found[p.packageOf(file)] = true
+		if extension := path.Ext(file); (extension == ".jsx" || extension == ".tsx" || strings.HasSuffix(file, ".component.ts")) && p.index.Roles[file] == Source {
+			untested[p.packageOf(file)] = true
+		}
+	}
+	for _, file := range p.index.Paths {
+		if len(untested) > 0 && p.index.Roles[file] == Tests {
+			if folder := p.packageOf(file); untested[folder] {
+				tested[folder] = true
+				delete(untested, folder)
+			}
 		}
 	}
 	// The root's own tests may be in a package of their own.
-	delete(found, ".")
+	delete(untested, ".")
+	return tested, untested
+}
+
+// filesIn returns the files of some packages, each with the statements of it that tests are expected to reach.
+func (p *project) filesIn(packages map[string]bool, sources [][]string, outlines []*outline.Outline) map[string]int {
+	files := map[string]int{}
 	for _, file := range p.index.Paths {
-		if len(found) > 0 && p.index.Roles[file] == Tests {
-			delete(found, p.packageOf(file))
+		if len(packages) > 0 && packages[p.packageOf(file)] {
+			files[file] = 0
 		}
 	}
-	return found
+	for i, o := range outlines {
+		if _, within := files[sources[i][0]]; within && o != nil {
+			files[sources[i][0]] = o.Statements - o.Apart
+		}
+	}
+	return files
 }
 
 // packageOf returns the nearest folder around a file that has a manifest, or else the root.

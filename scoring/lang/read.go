@@ -160,7 +160,9 @@ func (p *project) read(ctx context.Context, s *suite.Suite) error {
 			p.options.Planned(1)
 		}
 	}
-	p.setApart(sources, outlines)
+	tested, untested := p.frontEnds()
+	p.setApart(sources, outlines, untested)
+	frontEnd := p.filesIn(tested, sources, outlines)
 	p.outline = sync.OnceValue(func() *outline.Outline {
 		return outline.Merge(slices.DeleteFunc(outlines, func(o *outline.Outline) bool { return o == nil }))
 	})
@@ -178,6 +180,7 @@ func (p *project) read(ctx context.Context, s *suite.Suite) error {
 	if p.collect(results, s) {
 		name := p.language.Name()
 		s.Sources[name], s.Repairs[name], s.Open[name] = &p.outline().Source, p.language.Repairs, p.linker.Dialect(units[0][0]).Open
+		s.Sources[name].FrontEnd = frontEnd
 	}
 	return nil
 }

@@ -129,6 +129,8 @@ type Source struct {
 	Symbols []Symbol
 	// Mentions has the Mentions of all the symbols of each name.
 	Mentions map[string][][]string
+	// FrontEnd has the files of the packages with both components and tests, each with its Statements that are not Apart.
+	FrontEnd map[string]int
 }
 
 // Symbol is a function, class, method or variable of the code under test.
