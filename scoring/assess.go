@@ -20,46 +20,43 @@ type assessment struct {
 	suite   *suite.Suite
 	off     []string
 	credits map[*suite.Test]credit
-	total   credit
-	symbols []reached
-	// indirect is the share of the unreached code that tests may run by requests and commands.
-	indirect float64
-	totals   Totals
+	totals  Totals
+	// parts has all of the suite, and counted those that the score counts. The rest is of those alone.
+	parts, counted []*part
+	total          credit
+	extent         extent
+	symbols        []reached
 }
 
 func assess(s *suite.Suite, off []string) *assessment {
 	a := &assessment{Result: rules.Check(s, off), suite: s, off: off, credits: make(map[*suite.Test]credit, len(s.Tests))}
 	a.totals = Totals{Files: len(s.Files), Tests: len(s.Tests), EffectiveTests: a.Effective}
-	// Indirect tests that differ only in literals count once.
-	checks, indirectKeys, indirectShapes := map[uint64]int{}, map[uint64]bool{}, map[uint64]bool{}
 	for _, test := range s.Tests {
 		a.credits[test] = creditOf(test, a.Standing[test])
 		a.totals.Cases += test.Cases
-		if a.Standing[test].Effective {
-			for key, rows := range test.Strong() {
-				if checks[key] = max(checks[key], rows); test.Indirect {
-					indirectKeys[key], indirectShapes[test.Shape] = true, true
-				}
-			}
-		}
 	}
-	for _, rows := range checks {
+	for _, rows := range checksOf(a.effective(s.Tests)) {
 		a.totals.Checks += rows
 	}
 	for _, file := range s.Files {
 		a.totals.LOC += file.Statements
 	}
-	expected := 0
 	for _, source := range s.Sources {
 		a.totals.SourceLOC += source.Statements
-		expected += source.Statements - source.Apart
 	}
-	a.total = averageCredit(s, a.Result, a.credits)
-	if a.symbols = reachOf(s, a.Result); len(a.symbols) > 0 {
-		a.total.density, a.indirect = densityOf(checks, indirectKeys, expected), indirectShare(len(indirectShapes), expected)
-		a.total.addLogic(a.symbols, a.indirect)
+	a.parts = a.split()
+	a.counted = a.choose()
+	a.total, a.extent = together(a.counted)
+	for _, p := range a.parts {
+		if slices.Contains(a.counted, p) {
+			a.symbols = append(a.symbols, p.symbols...)
+		}
 	}
 	return a
+}
+
+func (a *assessment) effective(tests []*suite.Test) []*suite.Test {
+	return slices.DeleteFunc(slices.Clone(tests), func(t *suite.Test) bool { return !a.Standing[t].Effective })
 }
 
 func (a *assessment) scorecard(snapshot *source.Snapshot) *Scorecard {
@@ -69,7 +66,7 @@ func (a *assessment) scorecard(snapshot *source.Snapshot) *Scorecard {
 		Schema: Schema, Formula: Formula, Score: round(a.total.score(), 1), Evidence: []rules.Evidence{rules.Read}, Totals: a.totals,
 		Dimensions: map[rules.Dimension]*float64{}, Estimated: []rules.Dimension{}, Deductions: a.total.deductions(), Axes: a.Measures,
 		Languages: a.languages(), Tests: make([]Test, len(a.suite.Tests)), Findings: a.describe(a.Findings, snapshot), Silenced: a.describe(a.Silenced, snapshot),
-		Unreached: []Symbol{}, SkippedFiles: append([]source.Skipped{}, a.suite.Skipped...),
+		Uncounted: a.uncounted(), Unreached: []Symbol{}, SkippedFiles: append([]source.Skipped{}, a.suite.Skipped...),
 	}
 	for _, dimension := range rules.Dimensions() {
 		card.Dimensions[dimension] = nil
@@ -82,7 +79,7 @@ func (a *assessment) scorecard(snapshot *source.Snapshot) *Scorecard {
 	}
 	for _, symbol := range a.symbols {
 		// Where requests likely run most of it, no name can be said to be unreached.
-		if symbol.effective >= len(reachByDistance) && a.indirect < 0.5 && len(card.Unreached) < MaxUnreached {
+		if symbol.effective >= len(reachByDistance) && a.extent.indirectShare() < 0.5 && len(card.Unreached) < MaxUnreached {
 			card.Unreached = append(card.Unreached, Symbol{symbol.Path, symbol.Line, symbol.Name})
 		}
 	}

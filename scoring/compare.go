@@ -29,6 +29,8 @@ type change struct {
 	edited, eroded int
 	// revises is set where most of the baseline's tests are still there.
 	revises bool
+	// newlyTested counts the statements of source that count only because their language now has tests.
+	newlyTested int
 	// fallen says how each floor that regressed did so, by the code of its axis.
 	fallen  map[string]string
 	mutants judgement
@@ -79,7 +81,7 @@ func compare(gen, base *weighed, card *Scorecard) *Comparison {
 	if shared != gen.kinds() || round(c.gen.score, 1) != card.Score {
 		c.SharedScore = new(round(c.gen.score, 1))
 	}
-	c.fallen = floors(gen, base, earlier)
+	c.fallen, c.Abandoned, c.newlyTested = floors(gen, base, earlier), abandoned(gen, base, earlier), newlyTested(gen.suite, base.suite)
 	if base.seen != nil {
 		summary := *base.seen.RunSummary
 		summary.Coverage, c.BaseRun = []observe.FileCoverage{}, &summary

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/assay/assay/scoring/evidence"
 	"github.com/assay/assay/scoring/observe"
 	"github.com/assay/assay/scoring/rules"
@@ -23,12 +25,22 @@ type SharedMutants struct {
 }
 
 // side is the suite as it is compared: on some kinds of measurement, and on the mutants that both sides have.
-func (w *weighed) side(used kinds, shared *SharedMutants, tally observe.Tally) side {
-	s := side{w.credit(used, tally).score(), w.totals, w.Measures}
+func (w *weighed) side(used kinds, shared *SharedMutants, own []*observe.Mutant) side {
+	s := side{w.total.score(), w.totals, w.Measures}
+	if w.kinds() != 0 {
+		s.score = w.credit(used, w.tally(slices.Values(own))).score()
+	}
 	if shared != nil {
-		s.measures = rules.Mutated(w.Measures, tally, w.off)
+		s.measures = rules.Mutated(w.Measures, tallyOf(own), w.off)
 	}
 	return s
+}
+
+func tallyOf(all []*observe.Mutant) (t observe.Tally) {
+	for _, m := range all {
+		t.Add(m)
+	}
+	return t
 }
 
 // judgement is what mutants say of a change.
@@ -44,7 +56,7 @@ type judgement struct {
 type pairing struct {
 	*SharedMutants
 	judgement
-	gen, base observe.Tally
+	gen, base []*observe.Mutant
 }
 
 // twin is the same for a mutant on both sides. It has the baseline's path and lines.
@@ -82,8 +94,7 @@ func pairMutants(gen, base *weighed) pairing {
 		if detected != before.Fate.Detected() && (byFlake(gen.mutated, m, baseFlaky) || byFlake(base.mutated, before, genFlaky)) {
 			continue
 		}
-		p.gen.Add(m)
-		p.base.Add(before)
+		p.gen, p.base = append(p.gen, m), append(p.base, before)
 		switch shared.Shared++; {
 		case detected && !before.Fate.Detected():
 			shared.Gained++
@@ -107,9 +118,10 @@ func pairMutants(gen, base *weighed) pairing {
 	if gen.mutated.Interval != nil || base.mutated.Interval != nil {
 		least = max(least, 2*math.Sqrt(float64(shared.Gained+shared.Lost)))
 	}
-	p.judgement = judge(shared.Shared, p.gen.Detected().Covered, p.base.Detected().Covered, least)
+	before := tallyOf(p.base).Detected()
+	p.judgement = judge(shared.Shared, tallyOf(p.gen).Detected().Covered, before.Covered, least)
 	p.decisive = gen.mutated.Scored && 2*shared.Shared >= gen.mutated.Total
-	p.settles = p.decisive && p.outcome != Loss && gen.mutated.Tally.Detected().Share() >= p.base.Detected().Share()-mutationTolerance
+	p.settles = p.decisive && p.outcome != Loss && gen.mutated.Tally.Detected().Share() >= before.Share()-mutationTolerance
 	return p
 }
 
@@ -133,7 +145,7 @@ func byFlake(summary *observe.MutationSummary, m *observe.Mutant, flaky map[Symb
 
 // judge compares how many of the same mutants each side detects. They must differ by least, and by more than the tolerance.
 func judge(total, gen, base int, least float64) judgement {
-	moved := fmt.Sprintf("from %.1f%% to %.1f%% on the same %s", 100*float64(base)/float64(total), 100*float64(gen)/float64(total), count(total, "mutant", "mutants"))
+	moved := fmt.Sprintf("from %.1f%% to %.1f%% on the same %s", 100*float64(base)/float64(total), 100*float64(gen)/float64(total), english.Plural(total, "mutant", "mutants"))
 	switch difference := math.Abs(float64(gen - base)); {
 	case difference < least || difference <= mutationTolerance*float64(total):
 		return judgement{outcome: Tie, reason: "It catches as many injected bugs as the baseline: the mutation score went " + moved + "."}

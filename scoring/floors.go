@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/assay/assay/scoring/evidence"
 	"github.com/assay/assay/scoring/observe"
 	"github.com/assay/assay/scoring/rules"
@@ -44,7 +46,7 @@ func fell(code string, from, to float64) string {
 	if from-to <= tolerance[code]+1e-9 {
 		return ""
 	}
-	return fmt.Sprintf("%s fell from %.1f%% to %.1f%%, past the tolerance of %s.", axis.Title, 100*from, 100*to, count(int(100*tolerance[code]), "point", "points"))
+	return fmt.Sprintf("%s fell from %.1f%% to %.1f%%, past the tolerance of %s.", axis.Title, 100*from, 100*to, english.Plural(int(100*tolerance[code]), "point", "points"))
 }
 
 // contestFloors says how floors regressed between unrelated suites for one source.
@@ -115,7 +117,7 @@ func turnedRed(gen, base *weighed, earlier map[*suite.Test]*suite.Test) string {
 	}
 	switch outcome := gen.seen.Outcome; {
 	case len(broken) > 0:
-		return fmt.Sprintf("%s, starting with “%s” at %s:%d.", count(len(broken), "test newly fails", "tests newly fail"), broken[0].Name, broken[0].Path, broken[0].Line)
+		return fmt.Sprintf("%s, starting with “%s” at %s:%d.", english.Plural(len(broken), "test newly fails", "tests newly fail"), broken[0].Name, broken[0].Path, broken[0].Line)
 	case outcome == evidence.DoesNotBuild && base.seen.Outcome != outcome:
 		return "It does not build, and the baseline does."
 	case gen.seen.Red() && !base.seen.Red() && (!excused || outcome != evidence.TestsFail):

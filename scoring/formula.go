@@ -202,12 +202,43 @@ func grade(c credit, faulted bool) string {
 	return "F"
 }
 
-// averageCredit averages the credit of a suite's tests. One that is not effective earns nothing and still counts.
+// pool is the credit of some tests, and how many they count as.
+type pool struct {
+	credit
+	units int
+}
+
+func (p *pool) add(c credit, units int) {
+	for dimension, earned := range c.earned {
+		p.earned[dimension] += earned
+	}
+	for why, lost := range c.lost {
+		p.lost[why] += lost
+	}
+	p.units += units
+}
+
+// average is the credit of the mean test of some pools.
+func average(pools ...pool) credit {
+	total := pool{credit: newCredit()}
+	for _, p := range pools {
+		total.add(p.credit, p.units)
+	}
+	for dimension := range total.earned {
+		total.earned[dimension] /= total.units
+	}
+	for why := range total.lost {
+		total.lost[why] /= total.units
+	}
+	return total.credit
+}
+
+// poolOf adds up the credit of tests. One that is not effective earns nothing and still counts.
 // Tests that differ only in literals count as one, and a weak test earns nothing where another makes the same calls:
 // otherwise padding would pay, and so would weakening a copy.
-func averageCredit(s *suite.Suite, result *rules.Result, credits map[*suite.Test]credit) credit {
+func poolOf(tests []*suite.Test, result *rules.Result, credits map[*suite.Test]credit) pool {
 	made := map[uint64]bool{}
-	for _, test := range s.Tests {
+	for _, test := range tests {
 		if result.Standing[test].Effective && test.IsStrong() {
 			made[test.Actions] = true
 		}
@@ -215,7 +246,7 @@ func averageCredit(s *suite.Suite, result *rules.Result, credits map[*suite.Test
 	// Of weak tests that make the same calls, the best one earns.
 	bestWeak := map[uint64]*suite.Test{}
 	var units []*suite.Test
-	for _, test := range s.Tests {
+	for _, test := range tests {
 		if family := result.Standing[test].Family; family != nil {
 			if family.Tests[0] != test {
 				continue
@@ -234,28 +265,14 @@ func averageCredit(s *suite.Suite, result *rules.Result, credits map[*suite.Test
 			units = append(units, test)
 		}
 	}
-	total := newCredit()
-	if len(units) == 0 {
-		return total
-	}
+	total := pool{credit: newCredit()}
 	for _, test := range units {
 		c := credits[test]
 		if result.Standing[test].Effective && !test.IsStrong() && (made[test.Actions] || bestWeak[test.Actions] != test) {
 			c = credit{earned: maps.Clone(c.earned), lost: maps.Clone(c.lost)}
 			c.forfeit(cause{code: "G2"})
 		}
-		for dimension, earned := range c.earned {
-			total.earned[dimension] += earned
-		}
-		for why, lost := range c.lost {
-			total.lost[why] += lost
-		}
-	}
-	for dimension := range total.earned {
-		total.earned[dimension] /= len(units)
-	}
-	for why := range total.lost {
-		total.lost[why] /= len(units)
+		total.add(c, 1)
 	}
 	return total
 }
@@ -275,47 +292,87 @@ const (
 	indirectSpan, mostIndirect, indirectChecks = 40, 2.0 / 3, 2
 )
 
-// densityOf returns the checks for each statement of source, given the rows of each check and which are indirect.
-func densityOf(checks map[uint64]int, indirect map[uint64]bool, statements int) float64 {
-	sum := 0
-	for key, rows := range checks {
+// extent is how far some tests go into some source. Those of a suite's parts add up.
+type extent struct {
+	// statements is the size of the source, and worth that of the checks, each of which is whole.
+	statements, worth int
+	// indirect counts the tests that go in by a request or a command.
+	indirect int
+	// reach sums the percentage of credit of the symbols, and failures that of the failing ones' failures.
+	symbols, reach, failing, failures int
+}
+
+func (e extent) plus(other extent) extent {
+	return extent{
+		e.statements + other.statements, e.worth + other.worth, e.indirect + other.indirect,
+		e.symbols + other.symbols, e.reach + other.reach, e.failing + other.failing, e.failures + other.failures,
+	}
+}
+
+// extentOf measures effective tests against source.
+func extentOf(tests []*suite.Test, symbols []reached, statements int) extent {
+	// Indirect tests that differ only in literals count once.
+	indirectKeys, indirectShapes := map[uint64]bool{}, map[uint64]bool{}
+	for _, test := range tests {
+		if test.Indirect {
+			for key := range test.Strong() {
+				indirectKeys[key], indirectShapes[test.Shape] = true, true
+			}
+		}
+	}
+	e := extent{statements: statements, indirect: len(indirectShapes), symbols: len(symbols)}
+	for key, rows := range checksOf(tests) {
 		worth := int(whole * math.Sqrt(float64(min(rows, mostRows))))
-		if indirect[key] {
+		if indirectKeys[key] {
 			worth *= indirectChecks
 		}
-		sum += worth
+		e.worth += worth
 	}
-	return float64(sum) / whole / float64(max(statements, 1))
-}
-
-// indirectShare returns the share of unreached code that a number of indirect tests is taken to run.
-func indirectShare(tests, statements int) float64 {
-	return min(float64(tests*indirectSpan)/float64(max(statements, 1)), mostIndirect)
-}
-
-// addLogic estimates logic and edge coverage from how near the tests come to each public symbol.
-func (c credit) addLogic(symbols []reached, indirect float64) {
 	percent := func(distance int) int {
 		if distance >= len(reachByDistance) {
 			return 0
 		}
 		return reachByDistance[distance]
 	}
-	reach, failing, failures := 0, 0, 0
 	for _, symbol := range symbols {
-		reach += max(percent(symbol.strong), percent(symbol.effective)*weakReach/100)
+		e.reach += max(percent(symbol.strong), percent(symbol.effective)*weakReach/100)
 		if symbol.Fails {
-			failing, failures = failing+1, failures+percent(symbol.failing)
+			e.failing, e.failures = e.failing+1, e.failures+percent(symbol.failing)
 		}
 	}
+	return e
+}
+
+// checksOf returns the distinct checks of some tests, with the rows of each.
+func checksOf(tests []*suite.Test) map[uint64]int {
+	checks := map[uint64]int{}
+	for _, test := range tests {
+		for key, rows := range test.Strong() {
+			checks[key] = max(checks[key], rows)
+		}
+	}
+	return checks
+}
+
+// indirectShare returns the share of unreached code that the indirect tests are taken to run.
+func (e extent) indirectShare() float64 {
+	return min(float64(e.indirect*indirectSpan)/float64(max(e.statements, 1)), mostIndirect)
+}
+
+// addLogic estimates logic and edge coverage from how near the tests come to each public symbol, if there is any.
+func (c *credit) addLogic(e extent) {
+	if e.symbols == 0 {
+		return
+	}
+	c.density = float64(e.worth) / whole / float64(max(e.statements, 1))
 	c.earned[rules.LogicCoverage] = whole
 	share := 100
-	if failing > 0 {
+	if e.failing > 0 {
 		share -= errorShare
-		c.cut(rules.LogicCoverage, whole*share/100+whole*errorShare/100*failures/(100*failing), unfailed)
+		c.cut(rules.LogicCoverage, whole*share/100+whole*errorShare/100*e.failures/(100*e.failing), unfailed)
 	}
-	c.cut(rules.LogicCoverage, c.earned[rules.LogicCoverage]-whole*share/100*(100*len(symbols)-reach)/(100*len(symbols)), unreached)
-	c.reopen(rules.LogicCoverage, indirect)
+	c.cut(rules.LogicCoverage, c.earned[rules.LogicCoverage]-whole*share/100*(100*e.symbols-e.reach)/(100*e.symbols), unreached)
+	c.reopen(rules.LogicCoverage, e.indirectShare())
 	// Code that is reached leads on through interfaces, injection, templates and macros, the likelier the more it is checked.
 	c.reopen(rules.LogicCoverage, float64(c.earned[rules.LogicCoverage])/whole*min(c.density, 1))
 	if depth := c.density * statementsPerCheck; depth < 1 { // By the root, since the first checks catch the most.

@@ -19,32 +19,30 @@ type reached struct {
 
 const outOfReach = math.MaxInt
 
-// reachOf follows names from a suite's effective tests through its source. With no types, a name stands for all that bear it.
-func reachOf(s *suite.Suite, result *rules.Result) (symbols []reached) {
+// reachOf follows names from a language's effective tests through its source. With no types, a name stands for all that bear it.
+func reachOf(s *suite.Suite, language string, result *rules.Result) (symbols []reached) {
 	if s.Excerpt {
 		return nil
 	}
-	for _, language := range slices.Sorted(maps.Keys(s.Sources)) {
-		source := s.Sources[language]
-		from := func(counts func(*suite.Test) bool) func(name string) int {
-			var start []string
-			for _, test := range s.Tests {
-				if test.Language == language && result.Standing[test].Effective && counts(test) {
-					start = append(start, test.Reaches...)
-				}
+	source := s.Sources[language]
+	from := func(counts func(*suite.Test) bool) func(name string) int {
+		var start []string
+		for _, test := range s.Tests {
+			if test.Language == language && result.Standing[test].Effective && counts(test) {
+				start = append(start, test.Reaches...)
 			}
-			return distances(start, source.Mentions)
 		}
-		var effective, strong, failing func(string) int
-		var group sync.WaitGroup
-		group.Go(func() { effective = from(func(*suite.Test) bool { return true }) })
-		group.Go(func() { strong = from((*suite.Test).IsStrong) })
-		group.Go(func() { failing = from(func(t *suite.Test) bool { return t.Asserts(suite.ErrorPath) }) })
-		group.Wait()
-		for _, symbol := range source.Symbols {
-			if symbol.Public {
-				symbols = append(symbols, reached{symbol, effective(symbol.Name), strong(symbol.Name), failing(symbol.Name)})
-			}
+		return distances(start, source.Mentions)
+	}
+	var effective, strong, failing func(string) int
+	var group sync.WaitGroup
+	group.Go(func() { effective = from(func(*suite.Test) bool { return true }) })
+	group.Go(func() { strong = from((*suite.Test).IsStrong) })
+	group.Go(func() { failing = from(func(t *suite.Test) bool { return t.Asserts(suite.ErrorPath) }) })
+	group.Wait()
+	for _, symbol := range source.Symbols {
+		if symbol.Public {
+			symbols = append(symbols, reached{symbol, effective(symbol.Name), strong(symbol.Name), failing(symbol.Name)})
 		}
 	}
 	return symbols

@@ -176,3 +176,10 @@ func TestAModulesOwnExportIsReachedByItsName(t *testing.T) {
 		t.Errorf("unreached: %v", card.Unreached)
 	}
 }
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}

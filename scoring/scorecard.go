@@ -29,6 +29,8 @@ type Scorecard struct {
 	Axes map[string]*rules.Measure `json:"axes"`
 	// Languages splits the suite by language, largest first.
 	Languages []LanguageShare `json:"languages"`
+	// Uncounted names the parts that Score leaves out, since it would be higher if they had no tests: languages, or "the front end".
+	Uncounted []string `json:"uncounted,omitempty"`
 	// Files, Tests and Findings are ordered by path and line.
 	Files    []File    `json:"files"`
 	Tests    []Test    `json:"tests"`
@@ -198,6 +200,8 @@ type Comparison struct {
 	// Fixed has findings of the baseline, at their places in the baseline.
 	Fixed    []Finding  `json:"fixed"`
 	Weakened []Weakened `json:"weakened"`
+	// Abandoned names the parts whose source is still there and whose tests are all gone, so that no score counts them.
+	Abandoned []string `json:"abandoned,omitempty"`
 	// BaseRun is the baseline's run, without the coverage of each file.
 	BaseRun *observe.RunSummary `json:"base_run,omitempty"`
 	// Mutation is there if both sides were mutated.

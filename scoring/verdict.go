@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/assay/assay/scoring/rules"
 )
 
@@ -20,11 +22,14 @@ const (
 func (c *change) verdict() (Verdict, string) {
 	gen, base := c.gen.totals, c.base.totals
 	fall := c.base.score - c.gen.score
-	tally := fmt.Sprintf("%s won and %d lost", count(c.Wins, "axis", "axes"), c.Losses)
+	tally := fmt.Sprintf("%s won and %d lost", english.Plural(c.Wins, "axis", "axes"), c.Losses)
 	scores := fmt.Sprintf("from %.1f to %.1f", c.BaseScore, round(c.gen.score, 1))
 
 	if gen.EffectiveTests == 0 && base.EffectiveTests > 0 {
 		return Worse, fmt.Sprintf("No effective test is left, where the baseline has %d.", base.EffectiveTests)
+	}
+	if len(c.Abandoned) > 0 {
+		return Worse, fmt.Sprintf("It drops all the tests of source that is still there, in %s.", english.WordSeries(c.Abandoned, "and"))
 	}
 	for _, axis := range rules.All() {
 		if axis.Kind == rules.Floor && c.Axes[axis.Key].Verdict == Loss {
@@ -36,14 +41,14 @@ func (c *change) verdict() (Verdict, string) {
 	}
 	if len(c.Weakened) > 0 {
 		first := c.Weakened[0]
-		return Worse, fmt.Sprintf("%s weakened, starting with “%s” at %s:%d.", count(len(c.Weakened), "test was", "tests were"), first.Name, first.Path, first.Line)
+		return Worse, fmt.Sprintf("%s weakened, starting with “%s” at %s:%d.", english.Plural(len(c.Weakened), "test was", "tests were"), first.Name, first.Path, first.Line)
 	}
 	if c.mutants.outcome == Win && c.mutants.decisive && !isRed(c.gen.measures) {
 		return Better, c.mutants.reason
 	}
 	for _, code := range exact {
 		if axis, _ := rules.Lookup(code); c.Axes[axis.Key].Verdict == Loss {
-			return Worse, fmt.Sprintf("It has %s of the kind “%s” (%s).", count(c.added[axis], "new finding", "new findings"), strings.ToLower(axis.Title), code)
+			return Worse, fmt.Sprintf("It has %s of the kind “%s” (%s).", english.Plural(c.added[axis], "new finding", "new findings"), strings.ToLower(axis.Title), code)
 		}
 	}
 	if c.Losses > c.Wins && fall > scoreMargin && c.edited > 1 {
@@ -51,14 +56,14 @@ func (c *change) verdict() (Verdict, string) {
 	}
 
 	expected, relative := float64(base.Checks), ""
-	if gen.SourceLOC > 0 && base.SourceLOC > 0 && gen.SourceLOC != base.SourceLOC {
-		expected *= float64(gen.SourceLOC) / float64(base.SourceLOC)
-		relative = fmt.Sprintf(" on about %d statements of source, from %d", gen.SourceLOC, base.SourceLOC)
+	if size := gen.SourceLOC - c.newlyTested; size > 0 && base.SourceLOC > 0 && size != base.SourceLOC {
+		expected *= float64(size) / float64(base.SourceLOC)
+		relative = fmt.Sprintf(" on about %d statements of source, from %d", size, base.SourceLOC)
 	}
 	halved := 2*gen.Checks < base.Checks || 2*gen.Tests < base.Tests && gen.Cases < base.Cases && gen.Checks <= base.Checks
 	if short := expected - float64(gen.Checks); float64(gen.Checks) < provenShare*expected && (short >= leastShortfall || halved) && !c.mutants.settles {
 		return Unproven, fmt.Sprintf("It makes %s where the baseline makes %d%s; about %.0f, or as good a mutation score, would settle it.",
-			count(gen.Checks, "distinct strong check", "distinct strong checks"), base.Checks, relative, expected)
+			english.Plural(gen.Checks, "distinct strong check", "distinct strong checks"), base.Checks, relative, expected)
 	}
 
 	switch {
@@ -77,11 +82,4 @@ func (c *change) verdict() (Verdict, string) {
 		return Same, fmt.Sprintf("It has %s, but the score went %s.", tally, scores)
 	}
 	return Better, fmt.Sprintf("It has %s, and the score went %s.", tally, scores)
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", many)
 }

@@ -1,6 +1,7 @@
 package scoring
 
 import (
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -23,8 +24,6 @@ type weighed struct {
 	// mutated is nil without mutants, and refused then says why, if it is known.
 	mutated *observe.MutationSummary
 	refused string
-	// read is the credit from reading alone.
-	read credit
 }
 
 // kinds is a set of the measurements that move the score. Two sides are compared on those that both have.
@@ -44,7 +43,6 @@ var kindOf = map[string]kinds{"E1": results, "E4": discovery, "H5": stability, "
 
 func (j *job) weigh(s *suite.Suite, snapshot *source.Snapshot, run *evidence.Run, inForce settings.Settings) *weighed {
 	w := &weighed{assessment: assess(s, inForce.Off), snapshot: snapshot}
-	w.read = w.total
 	subject := observe.Subject{
 		Snapshot: snapshot, Suite: s,
 		IsCode: func(file string) bool {
@@ -59,7 +57,7 @@ func (j *job) weigh(s *suite.Suite, snapshot *source.Snapshot, run *evidence.Run
 		w.weighMutants()
 	}
 	if w.seen != nil || w.mutated != nil {
-		w.credits, w.total = w.testCredits(w.kinds()), w.credit(w.kinds(), w.mutated.Count())
+		w.credits, w.total = w.testCredits(w.kinds()), w.credit(w.kinds(), w.tally(w.mutated.All()))
 	}
 	return w
 }
@@ -120,26 +118,15 @@ func (w *weighed) testCredits(used kinds) map[*suite.Test]credit {
 
 // credit is what the suite earns from reading and from some kinds of measurement, where mutants are one those tallied.
 func (w *weighed) credit(used kinds, tally observe.Tally) credit {
-	if used == 0 {
-		return w.read
+	credits, pools := w.testCredits(used), make([]pool, len(w.counted))
+	for i, p := range w.counted {
+		pools[i] = poolOf(p.tests, w.Result, credits)
 	}
-	total := averageCredit(w.suite, w.Result, w.testCredits(used))
-	if logic, estimated := w.read.earned[rules.LogicCoverage]; estimated {
-		total.earned[rules.LogicCoverage], total.density = logic, w.read.density
-		for why, lost := range w.read.lost {
-			if why.dimension == rules.LogicCoverage {
-				total.lost[why] = lost
-			}
-		}
-		if used&lines != 0 {
-			ran := w.seen.Lines.Share()
-			if used&branches != 0 {
-				ran = (ran + w.seen.Branches.Share()) / 2
-			}
-			total.addCoverage(ran, w.measuredShare())
-		}
+	total := average(pools...)
+	if total.addLogic(w.extent); len(w.symbols) > 0 && used&lines != 0 {
+		total.addCoverage(w.ran(used), w.measuredShare())
 	}
-	if used&mutants != 0 {
+	if used&mutants != 0 && tally.Total > 0 {
 		total.addMutation(tally, w.mutatedShare())
 	}
 	if used&results != 0 {
@@ -150,6 +137,30 @@ func (w *weighed) credit(used kinds, tally observe.Tally) credit {
 		total.addRunnability(w.seen.Passing(), discovered)
 	}
 	return total
+}
+
+// ran is the share of the counted source that ran: the mean of its lines' and, if they are used, its branches'.
+func (w *weighed) ran(used kinds) float64 {
+	var ofLines, ofBranches observe.Fraction
+	for _, file := range w.seen.Coverage {
+		if w.counts(file.Path) {
+			ofLines, ofBranches = ofLines.Plus(file.Lines), ofBranches.Plus(file.Branches)
+		}
+	}
+	if used&branches == 0 || ofBranches.Total == 0 {
+		return ofLines.Share()
+	}
+	return (ofLines.Share() + ofBranches.Share()) / 2
+}
+
+// tally counts those of some mutants that are in the counted source.
+func (w *weighed) tally(all iter.Seq[*observe.Mutant]) (t observe.Tally) {
+	for m := range all {
+		if w.counts(m.Path) {
+			t.Add(m)
+		}
+	}
+	return t
 }
 
 // measuredShare is the share of the source's public symbols that are in files with coverage.

@@ -36,6 +36,10 @@ func Apply(card *scoring.Scorecard, asked settings.Gate) Result {
 	if least := cmp.Or(asked.MinMutationScore, set.MinMutationScore); least > 0 {
 		r.minMutationScore(card, least)
 	}
+	// Both scores are of the source that has tests, so one must not be met by deleting a part's.
+	if c := card.Comparison; r.Asked() && c != nil && len(c.Abandoned) > 0 {
+		r.Failed = append(r.Failed, fmt.Sprintf("The score no longer counts %s, where the baseline has tests.", english.WordSeries(c.Abandoned, "and")))
+	}
 	if cmp.Or(asked.FailOn, set.FailOn) != "" {
 		r.verdict(card.Comparison)
 	}

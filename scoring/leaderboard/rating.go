@@ -67,6 +67,10 @@ func rate(marks []*Mark, against func(*Mark) bool) rating {
 		}
 		r.weight = max(r.weight, earlier.Tests)
 		kept := min(share(last.Tests, earlier.Tests), share(last.SourceLOC, earlier.SourceLOC))
+		// Source that has lost its tests drops out of the score, and can have cost more than its share.
+		if share(last.SourceLOC, earlier.SourceLOC) < keptEnough && last.EffectiveTests < earlier.EffectiveTests {
+			kept = 0
+		}
 		if allowed := tenths(max(earlier.Score, last.Score*kept)); kept < keptEnough && earlier.Basis == last.Basis && allowed < r.held.Score {
 			r.held.Score, r.larger = allowed, earlier
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/gate"
 	"github.com/assay/assay/scoring/review"
@@ -125,4 +127,12 @@ func Adjustments(set settings.Settings) (sentences []string) {
 		}
 	}
 	return sentences
+}
+
+// Uncounted says which parts of the suite its score leaves out, and is empty if it counts all.
+func Uncounted(card *scoring.Scorecard) string {
+	if len(card.Uncounted) == 0 {
+		return ""
+	}
+	return "The score leaves out " + english.WordSeries(card.Uncounted, "and") + ", tested less well than the rest."
 }

@@ -86,6 +86,9 @@ func (m *markdown) summary() {
 	if skipped := len(card.SkippedFiles); skipped > 0 {
 		m.f(" %s skipped, whole or in part.", counted(skipped, "file"))
 	}
+	if sentence := Uncounted(card); sentence != "" {
+		m.f(" %s", sentence)
+	}
 	for _, sentence := range Adjustments(card.Settings) {
 		m.f(" %s", prose(sentence))
 	}

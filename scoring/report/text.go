@@ -99,6 +99,9 @@ func (r *textReport) score() {
 	if len(split) > 0 {
 		r.line(plain.f("Grades: %s.", strings.Join(split, ", ")))
 	}
+	if sentence := Uncounted(card); sentence != "" {
+		r.paragraph(0, plain.of(sentence))
+	}
 	if slices.Equal(card.Evidence, []rules.Evidence{rules.Read}) && card.Run == nil && card.Mutation == nil && card.NotMutated == "" {
 		r.line(dim.of("From reading the code; no test was run."))
 	}
