@@ -87,3 +87,71 @@ func TestContestNeedsOnlyScorecards(t *testing.T) {
 		t.Errorf("got %s and %s", won.Verdict, lost.Verdict)
 	}
 }
+
+func TestATestIsKnownThroughEachKindOfMove(t *testing.T) {
+	test := func(group, name string, argument int) string {
+		return fmt.Sprintf("import time, rules\nclass %s:\n    def test_%s(self):\n        time.sleep(1)\n        assert rules.rule0(%d) == 0\n", group, name, argument)
+	}
+	for name, tc := range map[string]struct {
+		path, text string
+		isNew      int
+	}{
+		"edited":              {"test_a.py", test("TestRule", "waits_a_second", 2), 0},
+		"renamed":             {"test_a.py", test("TestRule", "rests_a_second", 1), 0},
+		"moved and renamed":   {"test_b.py", test("TestRule", "rests_a_second", 1), 0},
+		"moved and edited":    {"test_b.py", test("TestRule", "waits_a_second", 2), 0},
+		"regrouped, edited":   {"test_a.py", test("TestOther", "waits_a_second", 2), 0},
+		"renamed and edited":  {"test_a.py", test("TestRule", "rests_a_second", 2), 1},
+		"only its name stays": {"test_b.py", test("TestOther", "waits_a_second", 2), 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			card := score(t, files{tc.path: tc.text}, files{"test_a.py": test("TestRule", "waits_a_second", 1)})
+			equal(t, []any{card.Comparison.NewFindings, len(card.Comparison.Fixed), card.Findings[0].New}, []any{tc.isNew, tc.isNew, tc.isNew == 1})
+		})
+	}
+}
+
+func TestWeakenedTestsAreListedWithTheirPlace(t *testing.T) {
+	gutted := strings.NewReplacer("== 0", "is not None", "== 1", "is not None").Replace(sound(0, 3))
+	card := score(t, shop(3, gutted), shop(3, sound(0, 3)))
+	const reason = "This test lost its last strong assertion."
+	equal(t, card.Comparison.Weakened, []scoring.Weakened{
+		{Path: "tests/test_rules.py", Line: 5, Name: "test_rule_0_holds", Reason: reason}, {Path: "tests/test_rules.py", Line: 7, Name: "test_rule_1_holds", Reason: reason},
+	})
+	equal(t, card.Comparison.Reason, "2 tests were weakened, starting with “test_rule_0_holds” at tests/test_rules.py:5.")
+	equal(t, []any{card.Unadjusted.Verdict, card.Comparison.SharedScore, card.ComparedScore()}, []any{scoring.Worse, (*float64)(nil), card.Score})
+}
+
+func TestAFindingIsNotFixedByTakingAssertionsAway(t *testing.T) {
+	const second = "    assert rules.rule1(3) == 3\n"
+	awake := strings.Replace(sleepy, "    time.sleep(1)\n", "", 1)
+	c := score(t, shop(10, sound(0, 10)+awake), shop(10, sound(0, 10)+sleepy+second)).Comparison
+	equal(t, []any{len(c.Fixed), c.Verdict}, []any{0, scoring.Same})
+
+	// Nor is a change better that fixes one test and takes a check from another.
+	other := "def test_two_rules_agree():\n    assert rules.rule2(3) == 6\n"
+	c = score(t, shop(10, sound(0, 10)+awake+other), shop(10, sound(0, 10)+sleepy+other+second)).Comparison
+	equal(t, []any{c.Fixed[0].Snippet, c.Verdict, c.BaseTotals.Checks}, []any{"time.sleep(1)", scoring.Same, 13})
+}
+
+func TestOnlyANewIgnoreIsMarked(t *testing.T) {
+	silenced := shop(1, strings.Replace(sleepy, "sleep(1)", "sleep(1)  # assay:ignore H1 the device needs it", 1))
+	for name, tc := range map[string]struct {
+		baseline files
+		isNew    bool
+	}{"silenced before": {silenced, false}, "found before": {shop(1, sleepy), true}, "a new test": {shop(1, sound(0, 1)), true}} {
+		t.Run(name, func(t *testing.T) {
+			card := score(t, silenced, tc.baseline)
+			equal(t, []any{card.Silenced[0].New, card.Silenced[0].Reason, len(card.Comparison.Fixed)}, []any{tc.isNew, "the device needs it", 0})
+		})
+	}
+}
+
+func TestOneTestMovesNoQuality(t *testing.T) {
+	unpinned := func(n int) string {
+		return repeated("def test_rule_%d_agrees():\n    assert rules.rule%[1]d(1) == rules.rule9(1)\n", n)
+	}
+	for added, want := range map[int]scoring.Outcome{1: scoring.Tie, 2: scoring.Loss} {
+		equal(t, score(t, shop(2, sound(0, 2)+unpinned(added)), shop(2, sound(0, 2))).Comparison.Axes["B1_fixed_vector"].Verdict, want)
+	}
+}

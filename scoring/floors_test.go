@@ -130,3 +130,53 @@ func TestFullCoverageDoesNotRescueTestsThatCannotFail(t *testing.T) {
 		t.Errorf("the score is %v", card.Score)
 	}
 }
+
+func TestWhyASuiteTurnedRed(t *testing.T) {
+	green, broken := ran(4, 0, pass, pass), ended(evidence.DoesNotBuild)
+	shard := &evidence.Run{Reports: ran(4, 0, pass).Commands[0].Reports}
+	const unchanged = "No axis changed by enough to matter."
+	for name, tc := range map[string]struct {
+		base, run *evidence.Run
+		want      string
+	}{
+		"two fail":               {green, ran(4, 0, fail, fail), "2 tests newly fail, starting with “test_adds_items” at test_cart.py:2."},
+		"it was green, unlisted": {ended(evidence.Passed), ran(4, 0, pass, fail), "1 test newly fails, starting with “test_taxes_a_total” at test_cart.py:4."},
+		"it had no result":       {shard, ran(4, 0, pass, fail), unchanged},
+		"it was flaky":           {withFlake(ran(4, 0, pass, pass)), ran(4, 0, fail, pass), unchanged},
+		"the build":              {ran(4, 0, pass, fail), broken, "It does not build, and the baseline does."},
+		"the build, as before":   {broken, broken, unchanged},
+		"a failure of no test":   {green, ended(evidence.TestsFail), "The baseline passes, and this does not: tests fail."},
+	} {
+		t.Run(name, func(t *testing.T) {
+			equal(t, scoreRun(t, shopTests, scoring.Options{Baseline: shopWith(shopTests), Run: tc.run, BaselineRun: tc.base}).Comparison.Reason, tc.want)
+		})
+	}
+}
+
+func TestCoverageIsComparedLikeForLike(t *testing.T) {
+	const more = "more.py"
+	one, two := with(shop(2, sound(0, 1)), more, ""), with(shop(2, sound(0, 2)), more, "")
+	kept := covering("rules.py", "rrrr", "")
+	both := func(lines string) *evidence.Run { return kept.With(covering(more, lines, "")) }
+	for name, tc := range map[string]struct {
+		before, after files
+		base, run     *evidence.Run
+		code          string
+		want          scoring.Outcome
+	}{
+		"an old file, newly measured":      {two, two, kept, both("mmm"), "F1", scoring.Tie},
+		"a new file":                       {shop(2, sound(0, 2)), two, kept, both("mmm"), "F1", scoring.Loss},
+		"a file no longer measured":        {two, two, both("rrr"), kept, "F1", scoring.Tie},
+		"that, with its tests gone":        {two, one, both("rrr"), kept, "F1", scoring.Loss},
+		"a file deleted, with its tests":   {two, shop(2, sound(0, 1)), both("rrr"), kept, "F1", scoring.Tie},
+		"as many missed in a new file":     {two, with(shop(2, sound(0, 2)), "new.py", ""), both("mmm"), kept.With(covering("new.py", "mmm", "")), "F1", scoring.Tie},
+		"three more branches are missed":   {two, two, covering(more, "r", "rrrr"), covering(more, "r", "rmmm"), "F2", scoring.Loss},
+		"only two more branches are so":    {two, two, covering(more, "r", "rrrr"), covering(more, "r", "rrmm"), "F2", scoring.Tie},
+		"more runs than before, and green": {two, two, both("mmm"), both("rrr"), "F1", scoring.Win},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := scoreWith(t, tc.after, scoring.Options{Baseline: source.FromMap(tc.before), Run: tc.run, BaselineRun: tc.base}).Comparison
+			equal(t, []any{c.Axes[keyOf(tc.code)].Verdict, len(c.BaseRun.Coverage)}, []any{tc.want, 0})
+		})
+	}
+}

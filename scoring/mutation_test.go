@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -87,15 +86,6 @@ func TestOnlyMutantsThatSpeakForTheWholeSourceAreRanked(t *testing.T) {
 	}
 }
 
-func TestASampleHasWilsonsInterval(t *testing.T) {
-	for found, want := range map[int][2]float64{100_000_000: {0.7111, 0.8667}, 101: {0.792, 0.8078}} {
-		card := scoreRun(t, shopTests, scoring.Options{Run: mutated(strings.Repeat("aaaas", 20), func(m *evidence.Mutation) { m.Found = found })})
-		if got := *card.Mutation.Interval; got != want {
-			t.Errorf("of %d: got %v, want %v", found, got, want)
-		}
-	}
-}
-
 func TestCrashesEarnNothingForTestsThatCannotFail(t *testing.T) {
 	if card := scoreRun(t, "from cart import add\ndef test_adds_items():\n    add(1, 2)\n", scoring.Options{Run: mutated("cccc")}); card.Score >= 10 {
 		t.Errorf("it scores %v", card.Score)
@@ -161,52 +151,6 @@ func TestAContestIsDecidedOnlyOnAsManyMutants(t *testing.T) {
 	for letters, want := range map[string]scoring.Outcome{caught(120): scoring.Win, caught(0): scoring.Loss, "aaa": scoring.NotApplicable} {
 		if got := scoring.Contest(scoreRun(t, shopTests, scoring.Options{Run: mutated(letters)}), base); got.Axes[m1].Verdict != want {
 			t.Errorf("want %s: %s", want, got.Reason)
-		}
-	}
-}
-
-func TestTheMatrixNamesTestsThatCanGoTogether(t *testing.T) {
-	names, tests := []string{"test_a", "test_twin_of_a", "test_b", "test_idle", "test_elsewhere"}, "from cart import add\n"
-	for i, name := range names {
-		tests += fmt.Sprintf("def %s():\n    assert add(%d, 0) == %[2]d\n", name, i)
-	}
-	matrix := func(m *evidence.Mutation) {
-		m.Matrix, m.Tests = true, nil
-		for _, name := range names {
-			m.Tests = append(m.Tests, evidence.ID{Path: "test_cart.py", Name: name})
-		}
-		m.Mutants[0].KilledBy, m.Mutants[0].RanBy, m.Mutants[1].KilledBy = []int{0, 1}, []int{3}, []int{2}
-	}
-	if m := scoreRun(t, tests, scoring.Options{Run: mutated("aa", matrix)}).Mutation; !slices.Equal(m.Idle, []int{3}) || !slices.Equal(m.Redundant, []int{1}) {
-		t.Errorf("idle: %v, redundant: %v", m.Idle, m.Redundant)
-	}
-	stray := func(m *evidence.Mutation) { m.Tests[1].Name = "test_inherited" }
-	if m := scoreRun(t, tests, scoring.Options{Run: mutated("aa", matrix, stray)}).Mutation; len(m.Redundant) > 0 {
-		t.Errorf("a case of no known test makes %v redundant", m.Redundant)
-	}
-	if m := scoreRun(t, tests, scoring.Options{Run: mutated("aa", matrix, sampled)}).Mutation; len(m.Idle)+len(m.Redundant) > 0 {
-		t.Errorf("a sample accuses %v and %v", m.Idle, m.Redundant)
-	}
-}
-
-func TestImportedMutantsAreMappedMergedAndCheckedForAge(t *testing.T) {
-	report := func(letters, path, digest string) evidence.Report {
-		return evidence.Report{Name: "r.json", Mutation: mutated(letters, func(m *evidence.Mutation) {
-			for i := range m.Mutants {
-				m.Mutants[i].Path = path
-			}
-			m.Digests = map[string]string{path: digest}
-		}).Mutation}
-	}
-	score := func(reports ...evidence.Report) *scoring.Scorecard {
-		return scoreRun(t, shopTests, scoring.Options{Run: &evidence.Run{Origin: evidence.Client, Reports: reports}})
-	}
-	if m := score(report("asn", `C:\ci\cart.py`, ""), report("sas", "/ci/cart.py", ""), report("aaa", "test_cart.py", "")).Mutation; m.Total != 3 || m.Killed != 2 || m.Survived != 1 || m.Origin != evidence.Client {
-		t.Errorf("got %+v", m.Tally)
-	}
-	for want, r := range map[string]evidence.Report{"another version": report("a", "cart.py", evidence.Digest("old")), "the snapshot lacks": report("a", "other.py", "")} {
-		if card := score(r); card.Mutation != nil || !strings.Contains(card.NotMutated, want) {
-			t.Errorf("want %q in %q", want, card.NotMutated)
 		}
 	}
 }

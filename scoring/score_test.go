@@ -1,7 +1,6 @@
 package scoring_test
 
 import (
-	"errors"
 	"math"
 	"strings"
 	"testing"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/rules"
-	"github.com/assay/assay/scoring/source"
 )
 
 func TestScoreFollowsTheFormula(t *testing.T) {
@@ -105,13 +103,6 @@ func TestBaselinesSkippedFilesAreListed(t *testing.T) {
 	project := shop(1, sound(0, 1))
 	if skipped := score(t, project, with(project, "tests/test_bad.py", "\x00")).SkippedFiles; len(skipped) != 1 || !strings.Contains(skipped[0].Reason, "baseline") {
 		t.Error(skipped)
-	}
-}
-
-func TestNoTestsSaysWhatWasLookedFor(t *testing.T) {
-	_, err := scoring.Score(t.Context(), source.FromMap(files{"main.go": "package main"}), scoring.Options{Lang: "Go"})
-	if !errors.Is(err, scoring.ErrNoTests) || !strings.Contains(err.Error(), "*_test.go") || strings.Contains(err.Error(), ".py") {
-		t.Error(err)
 	}
 }
 

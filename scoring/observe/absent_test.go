@@ -55,6 +55,18 @@ func TestATestIsUndiscoveredOnlyWhereNothingElseExplainsIt(t *testing.T) {
 		"a file ignored on some platform": {files{"tests/test_b.py": py, "conftest.py": "import sys\nif sys.platform != 'win32':\n    collect_ignore = ['tests/test_b.py']\n"}, nil, 0},
 		"a feature":                       {files{"tests/b.rs": "#[cfg(feature = \"x\")]\n#[test]\nfn lost() { assert_eq!(g(), 2); }"}, nil, 0},
 		"a module behind a feature":       {files{"src/b.rs": "#[test]\nfn lost() { assert_eq!(g(), 2); }", "src/main.rs": "#[cfg(feature = \"x\")]\nmod b;"}, nil, 0},
+		"a bare return":                   {files{"b.test.js": "describe('b', () => {\n  if (old) {\n    return\n  }\n  " + js + "})"}, nil, 0},
+		"a bare return;":                  {files{"b.test.js": "describe('b', () => {\n  if (old) {\n    return;\n  }\n  " + js + "})"}, nil, 0},
+		"a helper's return":               {files{"tests/test_b.py": "def made():\n    return 1\n" + py}, nil, 1},
+		"a condition that has ended":      {files{"b.test.js": "if (hasCrypto) {\n  load()\n}\n" + js}, nil, 1},
+		"a brace on its own line":         {files{"b.test.js": "if (hasCrypto)\n{\n\n  " + js + "}"}, nil, 0},
+		"a platform within another test":  {files{"tests/test_a.py": running["tests/test_a.py"] + "    if sys.platform: return\n" + py}, nil, 1},
+		"a file named far from one":       {files{"tests/test_b.py": py, "conftest.py": "import sys\nif sys.platform:\n    pass\n\n\nprint('test_b')\n"}, nil, 1},
+		"a command in its folder":         {lost, func(r *evidence.Run) { r.Commands[0].Dir = "tests" }, 1},
+		"a command in the root":           {lost, func(r *evidence.Run) { r.Commands[0].Dir = "." }, 1},
+		"a folder that starts alike":      {lost, func(r *evidence.Run) { r.Commands[0].Dir = "test" }, 0},
+		"a display name in its class":     {files{"tests/test_b.py": "class TestLost:\n    def test_lost(self):\n        assert g() == 2\n"}, add("|TestLost|Loses nothing"), 0},
+		"a display name in another file":  {lost, add("tests/test_a.py||Loses nothing"), 1},
 		"a command that cannot be run": {lost, func(r *evidence.Run) {
 			r.Commands = append(r.Commands, evidence.Command{Invocation: evidence.Invocation{Outcome: evidence.CannotRun}})
 		}, 0},

@@ -45,6 +45,26 @@ func equal[T any](t *testing.T, got, want T) {
 	}
 }
 
+// crowd has more tests of one name than are compared with a case one by one.
+func crowd() files {
+	project := files{}
+	for n := range 60 {
+		project[fmt.Sprintf("tests/test_m%d.py", n)] = "def test_add():\n    assert f() == 1\n"
+	}
+	return project
+}
+
+func TestALineTellsNamesakesApart(t *testing.T) {
+	project := files{"a.test.js": "\nit('adds', () => {\n expect(f()).toBe(1) })\n\n\nit('adds', () => { expect(f()).toBe(2) })\n"}
+	for line, want := range map[int]int{0: 0, 1: 2, 3: 2, 4: 0, 5: 6, 6: 6, 7: 0} {
+		r := report(evidence.Fail, "a.test.js||adds")
+		r.Cases[0].Line = line
+		if run := score(t, project, imported(r)).Run; run.Failures[0].Line != want || run.Unmatched != 0 {
+			t.Errorf("a case on line %d is of line %d, want %d", line, run.Failures[0].Line, want)
+		}
+	}
+}
+
 func TestCasesFindTheirTests(t *testing.T) {
 	const pyAdd = "def test_add():\n    assert f() == 1\ndef test_add_two():\n    assert f() == 2\n"
 	const goAdd = "package p\nimport \"testing\"\nfunc TestAdd(t *testing.T) { t.Fail() }\n"
@@ -94,6 +114,13 @@ for (const k of kinds) it(` + "`takes a ${k} coupon`" + `, () => { expect(f(k)).
 			map[string]string{"./spec/cart_spec.rb|spec.cart_spec|Cart#add counts": "spec/cart_spec.rb:3", "./spec/cart_spec.rb|spec.cart_spec|Cart#add is expected to eq 2": "spec/cart_spec.rb:6"}},
 		"minitest": {files{"test/cart_test.rb": "class CartTest < ActiveSupport::TestCase\n  test 'adds an item' do\n assert_equal 1, f\n end\nend\n"},
 			map[string]string{"|CartTest|test_adds_an_item": "test/cart_test.rb:2", "|CartTest|test_0001_adds an item": "test/cart_test.rb:2"}},
+		"namesakes in a crowd": {crowd(), map[string]string{
+			"|tests.test_m7|test_add": "tests/test_m7.py:1", "/ci/tests/test_m59.py||test_add": "tests/test_m59.py:1", "|tests|test_add": "", "||test_add": "",
+		}},
+		"namesakes in one file": {files{"a.test.js": "it('adds', () => {\n expect(f()).toBe(1) })\n\nit('adds', () => { expect(f()).toBe(2) })\ndescribe('tax', () => { it('rounds', () => { expect(f()).toBe(3) }) })"},
+			map[string]string{"a.test.js||adds": "", "||tax rounds": "a.test.js:5", "||duty rounds": "", "||taxes rounds": "", "||duty > rounds": "a.test.js:5", "||tax rounds up": "", "||tax rounds - twice": "a.test.js:5"}},
+		"the end of a title": {files{"cart.test.js": "it('adds', () => { expect(f()).toBe(1) })\nit.each([1])('%s is odd', n => { expect(f(n)).toBe(1) })"},
+			map[string]string{"||it never adds": "", "||cart.test.js adds": "cart.test.js:1", "cart.test.js||1 is odd": "cart.test.js:2", "||1 is odd": "", "cart.test.js||1 is even": ""}},
 		"powershell": {files{"Cart.Tests.ps1": "Describe 'Cart' {\nIt 'adds <n> items' -TestCases @(@{n=1}) { f | Should -Be 1 }\nIt 'empties' { g | Should -Be 0 }\n}"},
 			map[string]string{`|D:\a\Cart.Tests.ps1|Cart.adds 1 items`: "Cart.Tests.ps1:2", `|D:\a\Cart.Tests.ps1|Cart.empties`: "Cart.Tests.ps1:3"}},
 	} {

@@ -119,8 +119,18 @@ func (m *markdown) list(heading string, findings []scoring.Finding) {
 		}
 		m.f("\n")
 	}
-	if hidden := len(findings) - len(shown); hidden > 0 {
+	m.more(len(findings) - len(shown))
+}
+
+func (m *markdown) more(hidden int) {
+	if hidden > 0 {
 		m.f("- and %s more\n", number(hidden))
+	}
+}
+
+func (m *markdown) caveats(caveats []string) {
+	for _, caveat := range caveats[:min(len(caveats), markdownCases)] {
+		m.f("\n%s\n", prose(caveat))
 	}
 }
 

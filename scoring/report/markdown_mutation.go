@@ -14,10 +14,7 @@ func (m *markdown) mutation() {
 	if summary := m.Card.Mutation; summary != nil {
 		m.f("\n**Mutation score: %s** (%s). %s\n", MutationScore(summary), OriginWords(summary.Origin), strings.Join(MutationFacts(m.Card), " "))
 	}
-	caveats := MutationCaveats(m.Card)
-	for _, caveat := range caveats[:min(len(caveats), markdownCases)] {
-		m.f("\n%s\n", prose(caveat))
-	}
+	m.caveats(MutationCaveats(m.Card))
 }
 
 // each writes the first few items of a list, or with All every one.
@@ -31,9 +28,7 @@ func (m *markdown) each(heading string, count, few int, write func(i int)) {
 	for i := range min(count, few) {
 		write(i)
 	}
-	if count > few {
-		m.f("- and %s more\n", number(count-few))
-	}
+	m.more(count - few)
 }
 
 func (m *markdown) at(path string, line int) string {

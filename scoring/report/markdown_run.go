@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,10 +16,7 @@ func (m *markdown) run() {
 	if run != nil {
 		m.f("\n**Run: %s** (%s). %s\n", OutcomeWords(run.Outcome), OriginWords(run.Origin), strings.Join(RunFacts(run), " "))
 	}
-	caveats := RunCaveats(m.Card)
-	for _, caveat := range caveats[:min(len(caveats), markdownCases)] {
-		m.f("\n%s\n", prose(caveat))
-	}
+	m.caveats(RunCaveats(m.Card))
 	if run == nil {
 		return
 	}
@@ -41,11 +37,9 @@ func (m *markdown) cases(heading string, cases []observe.CaseResult, total int, 
 	for _, c := range cases {
 		m.f("- %s", code(CaseTitle(c)))
 		if c.Path != "" {
-			m.f(" at %s", code(fmt.Sprintf("%s%s:%d", m.Prefix, c.Path, c.Line)))
+			m.f(" at %s", m.at(c.Path, c.Line))
 		}
 		m.f("%s\n", about(c))
 	}
-	if total > len(cases) {
-		m.f("- and %s more\n", number(total-len(cases)))
-	}
+	m.more(total - len(cases))
 }

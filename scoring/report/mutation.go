@@ -20,6 +20,8 @@ import (
 func MutationScore(m *observe.MutationSummary) string {
 	score := Percent(m.Tally.Detected())
 	switch {
+	case m.Total == 0 && m.Untried > 0:
+		return "no mutant was tried"
 	case m.Total == 0 && m.Diff:
 		return "no changed line has a mutant"
 	case m.Total == 0:
@@ -45,7 +47,7 @@ func MutationFacts(card *scoring.Scorecard) []string {
 		facts = append(facts, "Of those detected, "+series([]string{"%s failed an assertion", "%s crashed", "%s hung"}, m.Killed-m.Crashed, m.Crashed, m.Timeout)+".")
 	}
 	if m.Invalid > 0 {
-		facts = append(facts, fmt.Sprintf("%s more cannot be built or loaded, and count for nothing.", number(m.Invalid)))
+		facts = append(facts, fmt.Sprintf("%s more cannot be built or loaded, and %s for nothing.", number(m.Invalid), english.PluralWord(m.Invalid, "counts", "count")))
 	}
 	return append(facts, SharedWords(card)...)
 }

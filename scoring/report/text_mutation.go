@@ -13,11 +13,7 @@ func (r *textReport) mutation() {
 		if facts := MutationFacts(r.card); len(facts) > 0 {
 			r.paragraph(2, plain.of(strings.Join(facts, " ")))
 		}
-		shown := r.shown(len(m.Reports), 4)
-		for _, use := range m.Reports[:shown] {
-			r.line(spaces(2), dim.f("%s: %s", use.Name, UseWords(use)).cut(2*r.width()))
-		}
-		r.more(2, len(m.Reports)-shown)
+		r.reports(m.Reports)
 	} else if r.card.NotMutated != "" {
 		r.heading("Mutation score: not measured")
 	}

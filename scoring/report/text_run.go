@@ -70,10 +70,12 @@ func (r *textReport) sources(run *observe.RunSummary) {
 			r.output(command.Output)
 		}
 	}
-	if len(run.Commands) > 0 && run.Origin != evidence.Client && !r.options.All {
-		return
+	if len(run.Commands) == 0 || run.Origin == evidence.Client || r.options.All {
+		r.reports(ByDoubt(run))
 	}
-	reports := ByDoubt(run)
+}
+
+func (r *textReport) reports(reports []observe.ReportUse) {
 	shown := r.shown(len(reports), 4)
 	for _, use := range reports[:shown] {
 		r.line(spaces(2), dim.f("%s: %s", use.Name, UseWords(use)).cut(2*r.width()))
