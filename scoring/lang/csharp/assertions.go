@@ -46,6 +46,7 @@ func constraints() *is.Term {
 		{Check: suite.Order, Opts: is.OrEqual, Names: "GreaterThanOrEqualTo AtLeast"},
 		{Check: suite.Order, Opts: is.Reversed, Names: "LessThan"},
 		{Check: suite.Order, Opts: is.Reversed | is.OrEqual, Names: "LessThanOrEqualTo AtMost"},
+		{Check: suite.Raises, Names: expectsError},
 		{Check: suite.Raises, Opts: is.Property, Names: "Throws", Negated: "Nothing"},
 	}).As(is.Modifier, 0, "Is Has Does And Or With").As(is.Modifier, is.Negated, "Not No").As(is.Modifier, is.Sized, "Count Length").
 		As(is.Modifier, is.Substring, "Message").As(is.Modifier, is.Curried, "Within Using After IgnoreCase")

@@ -32,7 +32,9 @@ type annotation struct {
 	rows        []*code.Node
 	sources     []*code.Node
 	// returnsResult is set where each row ends with what the test must return.
-	returnsResult, raises bool
+	returnsResult bool
+	// lostRows is set once a row is skipped.
+	raises, lostRows bool
 }
 
 // annotate applies the attributes of a class or a method.
@@ -41,6 +43,9 @@ func annotate(l *lower.Lowerer, n syntax.Node, declaration *code.Node) {
 	eachAttribute(l, n, a.add)
 	if !declaration.Is(code.Func) || !declaration.Has(code.Test) {
 		return
+	}
+	if a.lostRows && a.rows == nil && a.sources == nil {
+		a.disable()
 	}
 	if a.raises {
 		declaration.Kids[1] = l.New(n, code.Group, "", l.Invoke(n, "[ExpectedException]"), declaration.Kid(1))
@@ -89,6 +94,8 @@ func (a *annotation) add(name string, args []*code.Node) {
 	case "InlineData", "TestCase", "DataRow", "Arguments":
 		if option(args, "Skip", "Ignore") == nil {
 			a.addRow(args)
+		} else {
+			a.lostRows = true
 		}
 	case "MemberData", "TestCaseSource", "DynamicData", "ClassData":
 		a.sources = append(a.sources, a.source(args))
@@ -99,9 +106,32 @@ func (a *annotation) add(name string, args []*code.Node) {
 		reason := option(args, "Skip", "Ignore")
 		skipped := reason.Is(code.String) && option(args, "SkipUnless", "SkipWhen") == nil || option(args, "Explicit").Is(code.Bool) && option(args, "Explicit").Text == "true"
 		if name == "Ignore" || name == "Explicit" || skipped {
-			a.declaration.Kids = append(a.declaration.Kids, a.New(a.at, code.Name, "[Ignore]"))
+			a.disable()
+		} else {
+			a.setting(name, args)
 		}
 	}
+}
+
+func (a *annotation) disable() {
+	a.declaration.Kids = append(a.declaration.Kids, a.New(a.at, code.Name, "[Ignore]"))
+}
+
+// labels lists the attributes that change nothing of what a test does.
+var labels = strings.Fields(`Fact Theory Test TestMethod DataTestMethod TestClass TestFixture Trait Category TestCategory Description DisplayName
+	Author Owner Priority Order WorkItem Timeout Obsolete SuppressMessage`)
+
+// setting keeps an attribute that may make the same body another test. Its arguments are spelt out, not run.
+func (a *annotation) setting(name string, args []*code.Node) {
+	if slices.Contains(labels, name) {
+		return
+	}
+	words := []string{name}
+	a.New(a.at, code.List, "", args...).Walk(func(part *code.Node) bool {
+		words = append(words, part.Text)
+		return true
+	})
+	a.declaration.Kids = append(a.declaration.Kids, a.New(a.at, code.Other, strings.Join(words, " ")))
 }
 
 func (a *annotation) addRow(args []*code.Node) {
@@ -159,6 +189,8 @@ func (a *annotation) parametrize() {
 			eachAttribute(a.Lowerer, param, func(name string, args []*code.Node) {
 				if (name == "Values" || name == "CombinatorialValues") && len(args) > 0 {
 					loop(identifier(a.Lowerer, named(param)), a.New(param, code.List, "", args...))
+				} else {
+					a.setting(name, args)
 				}
 			})
 		}

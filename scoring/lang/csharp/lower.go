@@ -20,21 +20,19 @@ var table = sync.OnceValue(func() lower.Table {
 			arrow_expression_clause nullable_type finally_clause`: lower.First,
 
 		"identifier predefined_type implicit_parameter": identifier,
-		"generic_name":                 lower.First,
-		"qualified_name":               lastName,
-		"alias_qualified_name":         lastName,
-		"this":                         lower.Constant(code.Name, "this"),
-		"base":                         lower.Constant(code.Name, "super"),
-		"discard":                      lower.Constant(code.Name, "_"),
-		"integer_literal real_literal": number,
-		"boolean_literal":              lower.Leaf(code.Bool),
-		"null_literal":                 lower.Leaf(code.Null),
+		"generic_name":                        lower.First,
+		"qualified_name alias_qualified_name": lastName,
+		"this":                                lower.Constant(code.Name, "this"),
+		"base":                                lower.Constant(code.Name, "super"),
+		"discard":                             lower.Constant(code.Name, "_"),
+		"integer_literal real_literal":        number,
+		"boolean_literal":                     lower.Leaf(code.Bool),
+		"null_literal":                        lower.Leaf(code.Null),
 		"string_literal verbatim_string_literal raw_string_literal character_literal": text,
 		"interpolated_string_expression":                                              template,
 		"default_expression array_type enum_member_declaration":                       opaque,
-		"tuple_expression tuple_pattern":                                              lower.All(code.List),
+		"tuple_expression tuple_pattern initializer_expression":                       lower.All(code.List),
 		"element_binding_expression":                                                  collection,
-		"initializer_expression":                                                      lower.All(code.List),
 		"array_creation_expression implicit_array_creation_expression":                array,
 		"anonymous_object_creation_expression":                                        anonymousObject,
 		"object_creation_expression implicit_object_creation_expression":              creation,
@@ -44,7 +42,7 @@ var table = sync.OnceValue(func() lower.Table {
 		"invocation_expression":                                  invocation,
 		"argument attribute_argument":                            argument,
 		"declaration_expression":                                 outVariable,
-		"binary_expression":                                      binary,
+		"binary_expression":                                      lower.Infix(nil),
 		"prefix_unary_expression postfix_unary_expression":       unary,
 		"await_expression":                                       await,
 		"conditional_expression":                                 lower.Fields(code.If, code.Yields, "condition", "consequence", "alternative"),
@@ -55,28 +53,27 @@ var table = sync.OnceValue(func() lower.Table {
 		"assignment_expression":                                  assignment,
 		"lambda_expression anonymous_method_expression":          lambda,
 
-		"block":                                   block,
-		"local_declaration_statement":             localVariables,
-		"variable_declaration":                    variables,
-		"return_statement":                        lower.All(code.Return),
-		"throw_statement throw_expression":        lower.All(code.Throw),
-		"break_statement continue_statement":      lower.Constant(code.Break, ""),
-		"yield_statement":                         yield,
-		"if_statement":                            ifStatement,
-		"switch_statement":                        switchStatement,
-		"for_statement":                           forStatement,
-		"foreach_statement":                       forEach,
-		"while_statement do_statement":            while,
-		"try_statement":                           try,
-		"using_statement lock_statement":          scoped,
-		"labeled_statement":                       labelled,
-		"preproc_if preproc_elif preproc_else":    conditionalCode,
-		"using_directive":                         using,
-		"namespace_declaration":                   namespace,
-		"field_declaration":                       field,
-		"event_field_declaration":                 field,
-		"property_declaration":                    property,
-		"parameter_list bracketed_parameter_list": parameters,
+		"block":                                     lower.All(code.Block),
+		"local_declaration_statement":               localVariables,
+		"variable_declaration":                      variables,
+		"return_statement":                          lower.All(code.Return),
+		"throw_statement throw_expression":          lower.All(code.Throw),
+		"break_statement continue_statement":        lower.Constant(code.Break, ""),
+		"yield_statement":                           yield,
+		"if_statement":                              ifStatement,
+		"switch_statement":                          switchStatement,
+		"for_statement":                             forStatement,
+		"foreach_statement":                         forEach,
+		"while_statement do_statement":              while,
+		"try_statement":                             try,
+		"using_statement lock_statement":            scoped,
+		"labeled_statement":                         labelled,
+		"preproc_if preproc_elif preproc_else":      conditionalCode,
+		"using_directive":                           using,
+		"namespace_declaration":                     namespace,
+		"field_declaration event_field_declaration": field,
+		"property_declaration":                      property,
+		"parameter_list bracketed_parameter_list":   parameters,
 		`method_declaration local_function_statement constructor_declaration operator_declaration conversion_operator_declaration
 			indexer_declaration`: method,
 		"class_declaration struct_declaration record_declaration interface_declaration enum_declaration": class,
@@ -100,11 +97,14 @@ func lastName(l *lower.Lowerer, n syntax.Node) *code.Node { return l.Field(n, "n
 
 func opaque(l *lower.Lowerer, n syntax.Node) *code.Node { return l.New(n, code.Other, n.Words()) }
 
+// number keeps a suffix as a kid, since the type that it gives may choose an overload.
 func number(l *lower.Lowerer, n syntax.Node) *code.Node {
-	if digits := n.Text(); !strings.ContainsAny(digits, "xX") {
-		return l.New(n, code.Number, strings.TrimRight(digits, "mMfFdDlLuU"))
+	written := n.Text()
+	digits := strings.TrimRight(written, "mMfFdDlLuU")
+	if digits == written || strings.ContainsAny(written, "xX") {
+		return l.New(n, code.Number, written)
 	}
-	return l.New(n, code.Number, n.Text())
+	return l.New(n, code.Number, digits, l.New(n, code.Other, strings.ToLower(written[len(digits):])))
 }
 
 var escapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, "["+emptyMark+"]", "[]")
@@ -129,6 +129,9 @@ func template(l *lower.Lowerer, n syntax.Node) *code.Node {
 		case "interpolation":
 			if inner := slices.Collect(part.Children()); len(inner) > 1 {
 				parts = append(parts, l.Node(inner[1]))
+			}
+			if format := part.Child("interpolation_alignment_clause").Words() + part.Child("interpolation_format_clause").Text(); format != "" {
+				parts = append(parts, l.New(part, code.String, format))
 			}
 		}
 	}
@@ -215,10 +218,6 @@ func outVariable(l *lower.Lowerer, n syntax.Node) *code.Node {
 
 func index(l *lower.Lowerer, n syntax.Node) *code.Node {
 	return l.New(n, code.Index, "", l.Field(n, "expression"), l.Together(n, l.Children(n.Field("subscript"))...))
-}
-
-func binary(l *lower.Lowerer, n syntax.Node) *code.Node {
-	return l.New(n, code.Binary, n.Field("operator").Type(), l.Field(n, "left"), l.Field(n, "right"))
 }
 
 func unary(l *lower.Lowerer, n syntax.Node) *code.Node {

@@ -105,7 +105,7 @@ func callBase(l *lower.Lowerer, n syntax.Node, constructor *code.Node) {
 }
 
 func chained(l *lower.Lowerer, n syntax.Node, object string, args []*code.Node) *code.Node {
-	return l.New(n, code.Call, "", append([]*code.Node{l.New(n, code.Member, lower.ConstructorName, l.New(n, code.Name, object))}, args...)...)
+	return l.Send(n, l.New(n, code.Name, object), lower.ConstructorName, args...)
 }
 
 func field(l *lower.Lowerer, n syntax.Node) *code.Node {
@@ -186,6 +186,7 @@ func listingYields(l *lower.Lowerer, n syntax.Node, body *code.Node) *code.Node 
 		return yields
 	})
 	if rows != nil {
+		body.Kids = slices.DeleteFunc(body.Kids, func(statement *code.Node) bool { return statement.Is(code.Break) })
 		body.Kids = append(body.Kids, l.New(n, code.Return, "", l.New(n, code.List, "", rows...)))
 	}
 	return body

@@ -39,6 +39,13 @@ func fits(l *lower.Lowerer, n syntax.Node) *code.Node {
 		return leftmost(lower.First(l, n), func(constant *code.Node) *code.Node { return l.New(n, code.Binary, "==", subject, constant) })
 	case "declaration_pattern", "type_pattern":
 		return l.New(n, code.Binary, code.InstanceOf, subject, l.Field(n, "type"))
+	case "relational_pattern":
+		operator := n.Child("<").Type() + n.Child("<=").Type() + n.Child(">").Type() + n.Child(">=").Type()
+		return leftmost(lower.First(l, n), func(bound *code.Node) *code.Node { return l.New(n, code.Binary, operator, subject, bound) })
+	case "recursive_pattern":
+		if parts := n.First(); parts.Type() == "property_pattern_clause" && !parts.First().Exists() {
+			return l.New(n, code.Binary, "!=", subject, l.New(n, code.Null, "null"))
+		}
 	}
 	return l.New(n, code.Binary, "==", subject, l.New(n, code.Other, n.Words()))
 }
@@ -68,10 +75,14 @@ func guarded(l *lower.Lowerer, arm syntax.Node) *code.Node {
 
 func switchStatement(l *lower.Lowerer, n syntax.Node) *code.Node {
 	var arms []lower.Alternative
+	var arm lower.Alternative
+	fallback := false
 	for section := range n.Field("body").Children() {
-		arm, parts := lower.Alternative{At: section}, slices.Collect(section.Children())
+		parts := slices.Collect(section.Children())
 		if section.Child("case").Exists() && len(parts) > 0 {
-			arm.Condition, parts = guarded(l, section), parts[1:]
+			arm.Condition, parts = l.Joined(section, code.Or, arm.Condition, guarded(l, section)), parts[1:]
+		} else {
+			fallback = true
 		}
 		var statements []*code.Node
 		for _, part := range parts {
@@ -79,9 +90,13 @@ func switchStatement(l *lower.Lowerer, n syntax.Node) *code.Node {
 				statements = append(statements, statement)
 			}
 		}
-		if arm.Body = l.New(section, code.Block, "", statements...); statements != nil {
-			arms = append(arms, arm)
+		if statements == nil {
+			continue // It shares those of the next.
 		}
+		if arm.At, arm.Body = section, l.New(section, code.Block, "", statements...); fallback {
+			arm.Condition = nil
+		}
+		arms, arm, fallback = append(arms, arm), lower.Alternative{}, false
 	}
 	return l.Alternatives(n, l.Field(n, "value"), arms, code.Switches)
 }

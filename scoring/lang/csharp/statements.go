@@ -1,14 +1,13 @@
 package csharp
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/assay/assay/scoring/code"
 	"github.com/assay/assay/scoring/lower"
 	"github.com/assay/assay/scoring/syntax"
 )
-
-func block(l *lower.Lowerer, n syntax.Node) *code.Node {
-	return l.New(n, code.Block, "", l.Children(n)...)
-}
 
 func variables(l *lower.Lowerer, n syntax.Node) *code.Node {
 	var declared []*code.Node
@@ -77,6 +76,9 @@ func while(l *lower.Lowerer, n syntax.Node) *code.Node {
 	return l.New(n, code.Loop, "", nil, nil, l.Field(n, "condition"), l.Body(n.Field("body")))
 }
 
+// failures lists what the frameworks throw for a failed assertion.
+var failures = strings.Fields("XunitException EqualException TrueException AssertionException AssertFailedException ShouldAssertException")
+
 func try(l *lower.Lowerer, n syntax.Node) *code.Node {
 	parts := []*code.Node{l.Field(n, "body"), nil, l.Node(n.Child("finally_clause"))}
 	for catch := range n.Children() {
@@ -87,6 +89,8 @@ func try(l *lower.Lowerer, n syntax.Node) *code.Node {
 		typ := l.Field(caught, "type")
 		if filter := catch.Child("catch_filter_clause"); filter.Exists() {
 			typ = opaque(l, filter)
+		} else if typ != nil && slices.Contains(failures, typ.Text) {
+			typ.Text = "AssertionError"
 		}
 		parts = append(parts, l.New(catch, code.Catch, "", l.Field(caught, "name"), typ, l.Field(catch, "body")))
 	}

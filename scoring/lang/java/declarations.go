@@ -104,9 +104,7 @@ func method(l *lower.Lowerer, n syntax.Node) *code.Node {
 }
 
 func enumConstant(l *lower.Lowerer, n syntax.Node) *code.Node {
-	name := n.Field("name").Text()
-	value := l.New(n, code.Other, name, l.Children(n.Field("arguments"))...)
-	return l.New(n, code.Assign, "", l.New(n, code.Name, name), value, nil, l.New(n, code.Name, jvm.Static)).With(code.Declares)
+	return jvm.EnumConstant(l, n, n.Field("name").Text(), l.Children(n.Field("arguments")), l.Field(n, "body"))
 }
 
 func class(l *lower.Lowerer, n syntax.Node) *code.Node {

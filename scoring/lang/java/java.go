@@ -29,7 +29,7 @@ func Language() *lang.Language {
 			"A1": "Assert on the exception's class and fields, or compare `getMessage()` with the whole message, as `hasMessage` does.",
 			"D5": "Merge these tests into a `@ParameterizedTest` with a `@CsvSource`, or use a `@DataProvider`.",
 			"E3": "Name the behaviour, as in `expiredTokenIsRefused`.",
-			"E5": "Mend the test and remove `@Disabled`, `@Ignore` or `enabled = false`, or delete it.",
+			"E5": "Mend the test and remove `@Disabled`, `@Ignore`, `enabled = false` or `private`, or delete it.",
 			"G1": "Assert on the result with `assertEquals(expected, actual)`, end each `assertThat` in a check, or expect a failure with `assertThrows`.",
 			"G2": "Compare with the value that you expect, using `assertEquals` or `isEqualTo`.",
 			"G4": "Assert the condition instead of branching on it; for an exception, use `assertThrows`.",

@@ -90,7 +90,7 @@ func array(l *lower.Lowerer, n syntax.Node) *code.Node {
 	if items := n.Field("value"); items.Exists() {
 		return l.Node(items)
 	}
-	return l.New(n, code.Other, "array", l.Field(n, "dimensions"))
+	return l.New(n, code.Other, "array", l.Children(n)...)
 }
 
 func call(l *lower.Lowerer, n syntax.Node) *code.Node {

@@ -1,8 +1,6 @@
 package java
 
 import (
-	"slices"
-
 	"github.com/assay/assay/scoring/code"
 	"github.com/assay/assay/scoring/lang/jvm"
 	"github.com/assay/assay/scoring/lower"
@@ -14,35 +12,32 @@ func ifStatement(l *lower.Lowerer, n syntax.Node) *code.Node {
 }
 
 func switchExpression(l *lower.Lowerer, n syntax.Node) *code.Node {
-	var chain, below *code.Node
-	clauses := slices.Collect(n.Field("body").Children())
-	for _, clause := range slices.Backward(clauses) {
-		var labels, statements []*code.Node
+	var arms []lower.Alternative
+	var labels []*code.Node
+	clauses, fallback, defaults := 0, false, false
+	for clause := range n.Field("body").Children() {
+		var statements []*code.Node
 		for child := range clause.Children() {
 			if child.Type() == "switch_label" {
-				labels = l.Children(child, labels...)
+				labels, fallback = l.Children(child, labels...), fallback || child.Child("default").Exists()
 			} else if statement := l.Node(child); statement != nil {
 				statements = append(statements, statement)
 			}
 		}
-		body := l.New(clause, code.Block, "", statements...)
-		// Without a default, several cases are taken to be all that there are.
-		if chain == nil && (len(labels) == 0 || len(clauses) > 2) {
-			chain = body
-			continue
+		if clauses, defaults = clauses+1, defaults || fallback; statements == nil {
+			continue // It falls through.
 		}
-		matches := l.New(clause, code.Binary, code.In, l.New(clause, code.Name, "switch"), l.New(clause, code.Other, "case", labels...))
-		if len(statements) > 0 {
-			below = l.New(clause, code.If, "", matches, body, chain).With(code.Switches)
-			chain = below
-		} else if below != nil { // It falls through.
-			below.Kids[0] = l.New(clause, code.Binary, code.Or, matches, below.Kid(0))
+		arm := lower.Alternative{At: clause, Body: l.New(clause, code.Block, "", statements...)}
+		if !fallback {
+			arm.Condition = l.New(clause, code.Binary, code.In, l.New(clause, code.Name, lower.Switched), l.New(clause, code.Other, "case", labels...))
 		}
+		arms, labels, fallback = append(arms, arm), nil, false
 	}
-	if below == nil {
-		chain = l.New(n, code.If, "", l.New(n, code.Bool, "true"), chain, nil).With(code.Switches)
+	// Without a default, several cases are taken to be all that there are.
+	if !defaults && clauses > 2 && arms != nil {
+		arms[len(arms)-1].Condition = nil
 	}
-	return l.New(n, code.Group, "", l.Declare(n, "switch", l.Field(n, "condition")), chain)
+	return l.Alternatives(n, l.Field(n, "condition"), arms, code.Switches)
 }
 
 func forStatement(l *lower.Lowerer, n syntax.Node) *code.Node {

@@ -53,6 +53,9 @@ var fluentForms = []is.Form{
 	{Check: suite.Opaque, Names: "@isCase"},
 }
 
+const kindOfError = `@isCase isThrownBy isInstanceOf isExactlyInstanceOf isInstanceOfAny hasCauseInstanceOf hasRootCauseInstanceOf withCauseInstanceOf
+	hasNoCause withNoCause cause rootCause havingCause`
+
 const partOfMessage = `hasMessageContaining hasMessageContainingAll hasMessageStartingWith hasMessageEndingWith hasMessageMatching hasMessageFindingMatch hasStackTraceContaining
 	withMessageContaining withMessageContainingAll withMessageStartingWith withMessageEndingWith withMessageMatching messageContains`
 
@@ -62,21 +65,23 @@ func fluent() *is.Term {
 		As(is.Modifier, is.Curried, `as describedAs withFailMessage overridingErrorMessage named usingRecursiveComparison ignoringFields usingComparator
 			extracting flatExtracting filteredOn asString asList asInstanceOf isWithin hasCauseThat`).As(is.Then, 0, "@satisfies")
 	// These assert as they stand, and what follows them only says more of the error.
-	thrown := (&is.Term{}).As(is.Neutral, 0, "as describedAs").Forms(is.Assert, is.OnReceiver, []is.Form{
-		{Check: suite.Raises, Names: "@isCase isThrownBy isInstanceOf isExactlyInstanceOf hasCauseInstanceOf hasRootCauseInstanceOf cause rootCause"},
-		{Check: suite.Equal, Opts: is.Rejects, Names: "hasMessage withMessage"},
+	const labels, wholeMessage = "as describedAs", "hasMessage withMessage"
+	thrown := (&is.Term{}).As(is.Neutral, 0, labels).Forms(is.Assert, is.OnReceiver, []is.Form{
+		{Check: suite.Raises, Names: kindOfError},
+		{Check: suite.Equal, Opts: is.Rejects, Names: wholeMessage},
 		{Check: suite.Contains, Opts: is.Substring | is.Rejects, Names: partOfMessage},
 	})
-	for name := range Words("as describedAs @isCase isThrownBy isInstanceOf isExactlyInstanceOf hasCauseInstanceOf hasRootCauseInstanceOf cause rootCause " + partOfMessage) {
+	for name := range Words(labels + " " + kindOfError + " " + wholeMessage + " " + partOfMessage) {
 		thrown.At(name).Link(thrown, is.Result)
 	}
 	term := (&is.Term{}).As(is.Fail, 0, "fail failBecauseExceptionWasNotThrown").As(is.Recover, 0, "catchThrowable catchThrowableOfType catchException").
 		As(is.Neutral, 0, "assertSoftly SoftAssertions.assertSoftly assertWithMessage assertThatNoException assumeThat within offset").As(is.Pure, 0, "tuple entry").
 		Forms(is.Assert, 0, []is.Form{{Check: suite.Raises, Names: "assertThatThrownBy thenThrownBy assertFailure expectThrows"}, {Check: suite.NoThrow, Names: "assertThatNoException.().isThrownBy"}}).
 		Link(thrown, "assertThatThrownBy.() thenThrownBy.() assertFailure.()")
-	for name := range Words("assertThat assertThatCode assertThatObject assertThatList then expectThat assertWithMessage.().that Expect.create.().that Expect.create.().withMessage.().that") {
+	for name := range Words("assertThat assertThatObject assertThatList then expectThat assertWithMessage.().that Expect.create.().that Expect.create.().withMessage.().that") {
 		term.As(is.Expect, 0, name).At(name).Link(words, is.Result)
 	}
+	term.As(is.Expect, 0, "assertThatCode").Link((&is.Term{}).Inherit(words).Forms(is.Matcher, 0, []is.Form{{Check: suite.Raises, Names: kindOfError}}), "assertThatCode.()")
 	for kind := range Words("ExceptionOfType Exception RuntimeException IllegalArgumentException IllegalStateException NullPointerException IOException") {
 		term.As(is.Neutral, 0, "assertThat"+kind).At("assertThat"+kind).Link(thrown, is.Result)
 	}

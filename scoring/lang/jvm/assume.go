@@ -25,12 +25,13 @@ func assume(n *code.Node) {
 	}
 }
 
+// isSkip reports whether a statement asks a plain question, and at most says so before it returns.
 func isSkip(n *code.Node) bool {
 	then := n.Kid(1)
-	skips := n.Is(code.If) && n.Kid(2) == nil && then != nil && then.Kid(max(0, len(then.Kids)-1)).Is(code.Return)
-	n.Walk(func(part *code.Node) bool {
-		skips = skips && (!part.Is(code.Call) || len(part.Kids) == 1 || strings.HasPrefix(Callee(part), "print"))
-		return skips
-	})
-	return skips
+	if !n.Is(code.If) || n.Kid(2) != nil || then == nil || len(then.Kids) == 0 || !then.Kids[len(then.Kids)-1].Is(code.Return) {
+		return false
+	}
+	hasArguments := func(part *code.Node) bool { return part.Is(code.Call) && len(part.Kids) > 1 }
+	acts := func(part *code.Node) bool { return part.Is(code.Call) && !strings.HasPrefix(Callee(part), "print") }
+	return Contains(n.Kid(0), func(part *code.Node) bool { return part.Is(code.Name) }) && !Contains(n.Kid(0), hasArguments) && !Contains(then, acts)
 }

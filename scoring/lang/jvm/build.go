@@ -54,6 +54,15 @@ func Keyword(call *code.Node, name string) *code.Node {
 	return nil
 }
 
+// Contains reports whether a node, or any within it, is wanted.
+func Contains(n *code.Node, wanted func(*code.Node) bool) (found bool) {
+	n.Walk(func(part *code.Node) bool {
+		found = found || wanted(part)
+		return !found
+	})
+	return found
+}
+
 // IsFalse reports whether a node is the literal.
 func IsFalse(n *code.Node) bool { return n.Is(code.Bool) && n.Text == "false" }
 
@@ -154,6 +163,20 @@ func Assignment(l *lower.Lowerer, n syntax.Node, target *code.Node, operator str
 		assignment.With(code.Updates)
 	}
 	return assignment
+}
+
+// ownClass stands for the enum that a constant is declared in.
+const ownClass = "@enum"
+
+// EnumConstant makes the declaration of an enum's constant, given its arguments and any members of its own.
+func EnumConstant(l *lower.Lowerer, n syntax.Node, name string, args []*code.Node, members *code.Node) *code.Node {
+	class := l.New(n, code.Name, ownClass)
+	if members != nil {
+		class = l.New(n, code.Class, "", l.New(n, code.List, "", class), members)
+	}
+	// Its name tells it from a constant with the same arguments.
+	value := l.New(n, code.Call, "", slices.Concat([]*code.Node{class}, args, []*code.Node{l.New(n, code.Other, name)})...).With(code.Constructs)
+	return l.New(n, code.Assign, "", l.New(n, code.Name, name), value, nil, l.New(n, code.Name, Static)).With(code.Declares)
 }
 
 // Import makes the import of a dotted name under another, or of all its members for "*".

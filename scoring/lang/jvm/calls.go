@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/assay/assay/scoring/code"
-	"github.com/assay/assay/scoring/interpret"
 )
 
 var (
@@ -21,7 +20,7 @@ var (
 		"assertTrue": 1, "assertFalse": 1, "assertNull": 1, "assertNotNull": 1,
 		"assertEquals": 2, "assertNotEquals": 2, "assertArrayEquals": 2, "assertSame": 2, "assertNotSame": 2,
 	}
-	tolerance = regexp.MustCompile(`(?i)^[\d.]|delta|eps|tol|precision|error|accuracy`)
+	tolerance = regexp.MustCompile(`(?i:delta|toleran|precision|error|accuracy|margin)|(?:^|_)(?i:eps|tol)|Eps|Tol`)
 )
 
 // call rewrites the calls whose meaning depends on the form of their arguments.
@@ -37,14 +36,13 @@ func (f *finisher) call(n *code.Node) {
 	case collections[owner+"."+name], containers[name] && owner == "" && len(args) == 0:
 		n.Kind, n.Text, n.Kids, n.Flags = code.List, "@"+name+n.Text, args, 0
 	case operandCounts[name] > 0:
-		if len(args) > operandCounts[name] && f.takesMessageFirst(owner, name) && !hasTolerance(args) {
-			n.Kids = slices.Concat(n.Kids[:1], args[1:], args[:1])
-		}
-		if last := len(n.Kids) - 1; operandCounts[name] == 1 && !strings.HasSuffix(name, "Null") && n.Kid(last).Is(code.Func) && (last == 1 || isText(n.Kid(1))) {
-			n.Kids = []*code.Node{n.Kid(0), Node(n, code.Call, "", n.Kid(last))}
-		}
+		n.Kids = append(n.Kids[:1:1], f.operands(owner, name, args)...)
 	case name == "assertThat" && (len(args) == 2 || len(args) == 3) && !args[len(args)-1].Is(code.Func) && f.uses("org.hamcrest", "org.junit.Assert"):
-		*n = *Matching(n, args[len(args)-2], "is", args[len(args)-1])
+		if last := args[len(args)-1]; last.Is(code.Bool) || last.Is(code.Binary) || last.Is(code.Unary) { // It is a condition after a reason.
+			*n = *Call(n, "@assert", last)
+		} else {
+			*n = *Matching(n, args[len(args)-2], false, last)
+		}
 	case name == "isIn" || name == "isAnyOf" || name == "oneOf" || name == "isOneOf" || name == "shouldBeIn" || name == "shouldBeOneOf":
 		if len(args) > 1 {
 			n.Kids = []*code.Node{n.Kid(0), Node(n, code.List, "", args...)}
@@ -68,6 +66,20 @@ func (f *finisher) call(n *code.Node) {
 	}
 }
 
+// operands returns the arguments of an assertion, with what it checks first.
+func (f *finisher) operands(owner, name string, args []*code.Node) []*code.Node {
+	args = slices.DeleteFunc(args, func(arg *code.Node) bool { return arg.Is(code.Pair) && arg.Text == "message" })
+	if len(args) > operandCounts[name] && f.takesMessageFirst(owner, name) && !hasTolerance(args) {
+		args = slices.Concat(args[1:], args[:1])
+	}
+	// The condition may be a function, after any message.
+	at := slices.IndexFunc(args, func(arg *code.Node) bool { return !isText(arg) })
+	if (name == "assertTrue" || name == "assertFalse") && at >= 0 && args[at].Is(code.Func) {
+		return []*code.Node{Node(args[at], code.Call, "", args[at])}
+	}
+	return args
+}
+
 // chainStart returns the first call of a chain of calls.
 func chainStart(n *code.Node) *code.Node {
 	for n.Kid(0).Is(code.Member) && n.Kid(0).Kid(0).Is(code.Call) {
@@ -82,10 +94,10 @@ func isText(n *code.Node) bool {
 
 // hasTolerance reports whether the third of three arguments says how far two numbers may differ.
 func hasTolerance(args []*code.Node) bool {
-	if len(args) != 3 || isText(args[0]) || args[2] == nil {
+	if len(args) != 3 || slices.ContainsFunc(args, isText) || args[2] == nil {
 		return false
 	}
-	return tolerance.MatchString(args[2].Text) || args[2].Root().Is(code.Number)
+	return args[0].Root().Is(code.Number) || args[2].Root().Is(code.Number) || tolerance.MatchString(args[2].Text)
 }
 
 // takesMessageFirst reports whether an assertion is JUnit 4's.
@@ -103,37 +115,4 @@ func (f *finisher) takesMessageFirst(owner, name string) bool {
 		return owner == "Assert" && !f.uses("org.testng")
 	}
 	return slices.ContainsFunc(f.stars, func(star string) bool { return old(star) && star != "org.junit" }) || !f.uses("org.junit.jupiter", "org.testng", "kotlin.test")
-}
-
-// Matching makes the assertion that a subject fits a matcher, where verb is "is" or "not".
-func Matching(at, subject *code.Node, verb string, matcher *code.Node) *code.Node {
-	for name := Callee(matcher); (name == "is" || name == "not") && len(matcher.Kids) == 2; name = Callee(matcher) {
-		if name == "not" {
-			verb = map[string]string{"is": "not", "not": "is"}[verb]
-		}
-		// These take a value as well as a matcher.
-		if matcher = matcher.Kid(1); !matcher.Is(code.Call) || matcher.Has(code.Constructs) {
-			matcher = Call(at, "equalTo", matcher)
-		}
-	}
-	word, args := "@"+verb, []*code.Node{matcher}
-	switch name := Callee(matcher); {
-	case (name == "anyOf" || name == "either") && verb == "is":
-		var values []*code.Node
-		for _, option := range matcher.Kids[1:] {
-			if inner := Callee(option); inner == "is" || inner == "equalTo" {
-				values = append(values, option.Kid(1))
-			}
-		}
-		if len(values) > 1 {
-			word, args = "oneOf", []*code.Node{Node(at, code.List, "", values...)}
-		}
-	case name != "" && matchers().Member(name) != nil && matchers().Member(name).Role == interpret.Matcher:
-		word, args = name, matcher.Kids[1:]
-	}
-	chain := Call(at, "@matching", subject)
-	if verb == "not" {
-		chain = Node(at, code.Member, "not", chain)
-	}
-	return Node(at, code.Call, "", append([]*code.Node{Node(at, code.Member, word, chain)}, args...)...)
 }

@@ -14,6 +14,12 @@ func (f *finisher) class(n *code.Node) {
 	for _, member := range flattened(n.Kid(1).Kids) {
 		switch {
 		case member.Is(code.Assign) && Annotation(member, Static) != nil:
+			member.Walk(func(part *code.Node) bool {
+				if part.Text == ownClass {
+					part.Text = n.Text
+				}
+				return true
+			})
 			statics = append(statics, Injected(member))
 		case member.Is(code.Assign) && member.Kid(0).Is(code.Name):
 			f.fields[member.Kid(0).Text] = true
@@ -143,6 +149,9 @@ func (f *finisher) test(fn, mark *code.Node, siblings []*code.Node) {
 		fn.Text = title.Text
 	}
 	f.marks[fn] = append(disabling(fn), settings(fn, mark)...)
+	if fn.Has(code.Private) && !f.uses("io.kotest") { // Other runners pass it over.
+		f.marks[fn] = append(f.marks[fn], Node(fn, code.Name, "@disabled"))
+	}
 	body := fn.Kid(1)
 	assume(body)
 	if Callee(mark) == "FuzzTest" {

@@ -37,7 +37,7 @@ func Dialect(add func(globals, methods *is.Term)) *is.Dialect {
 	// A base class that cannot be read most likely passes JUnit's assertions on.
 	globals := (&is.Term{}).Inherit(libraries()["junit"]).
 		As(is.Disable, 0, "@disabled").As(is.Skip, 0, "@skip").As(is.Neutral, 0, "@assume").As(is.Double, 0, "@mock").As(is.Double, is.If, "@spy").As(is.RealIO, 0, "@files").
-		Forms(is.Assert, 0, []is.Form{{Check: suite.Raises, Names: "@throws"}, {Check: suite.Opaque, Names: "@holds @case"}}).
+		Forms(is.Assert, 0, []is.Form{{Check: suite.Holds, Names: "@assert"}, {Check: suite.Raises, Names: "@throws"}, {Check: suite.Opaque, Names: "@holds @case"}}).
 		As(is.Expect, 0, "@matching").Link(matchers(), "@matching.()").
 		As(is.Neutral, 0, `Object String Integer Long Double Float Boolean Character Byte Short StringBuilder Thread Runnable Throwable Error Exception AssertionError
 			RuntimeException IllegalArgumentException IllegalStateException NullPointerException UnsupportedOperationException System.out.* System.err.*`).

@@ -187,28 +187,21 @@ func function(l *lower.Lowerer, n syntax.Node) *code.Node {
 }
 
 func enumEntry(l *lower.Lowerer, n syntax.Node) *code.Node {
-	name := nameOf(n.Child("identifier"))
-	value := l.New(n, code.Other, name, l.Children(n.Child("value_arguments"))...)
-	return static(l.Declare(n, name, value))
+	return jvm.EnumConstant(l, n, nameOf(n.Child("identifier")), l.Children(n.Child("value_arguments")), l.Node(n.Child("class_body")))
 }
 
-// static makes a member one of its class, not of an instance.
-func static(member *code.Node) *code.Node {
-	if member.Is(code.Assign) {
-		for len(member.Kids) < 3 {
-			member.Kids = append(member.Kids, nil)
+// static makes properties those of their class, not of an instance.
+func static(members []*code.Node) []*code.Node {
+	for _, member := range members {
+		if member.Is(code.Assign) {
+			member.Kids = append(member.Kids, jvm.Node(member, code.Name, jvm.Static))
 		}
-		member.Kids = append(member.Kids, jvm.Node(member, code.Name, jvm.Static))
 	}
-	return member
+	return members
 }
 
 func companion(l *lower.Lowerer, n syntax.Node) *code.Node {
-	members := l.Children(n.Child("class_body"))
-	for _, member := range members {
-		static(member)
-	}
-	return l.New(n, code.Group, "", members...)
+	return l.New(n, code.Group, "", static(l.Children(n.Child("class_body")))...)
 }
 
 func objectLiteral(l *lower.Lowerer, n syntax.Node) *code.Node {
@@ -218,9 +211,7 @@ func objectLiteral(l *lower.Lowerer, n syntax.Node) *code.Node {
 func class(l *lower.Lowerer, n syntax.Node) *code.Node {
 	members := l.Children(n.Child("enum_class_body"), l.Children(n.Child("class_body"))...)
 	if n.Type() == "object_declaration" {
-		for _, member := range members {
-			static(member)
-		}
+		static(members)
 	}
 	if params := n.Child("primary_constructor").Child("class_parameters"); params.First().Exists() {
 		var stores, given []*code.Node

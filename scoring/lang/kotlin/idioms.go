@@ -23,11 +23,23 @@ func idioms(n *code.Node) {
 	for _, kid := range n.Kids {
 		idioms(kid)
 	}
-	if n.Is(code.Member) && reflects[n.Text] {
+	if n.Is(code.Block) {
+		swallowing(n.Kids)
+	} else if n.Is(code.Member) && reflects[n.Text] {
 		*n = *jvm.Node(n, code.Call, "", jvm.Node(n, code.Member, n.Text, n.Kids...))
 	} else if name := jvm.Callee(n); name != "" {
 		if meant := idiom(n, name); meant != nil {
 			*n = *meant
+		}
+	}
+}
+
+// swallowing rewrites each runCatching whose result is dropped, as the handler of everything that it is.
+func swallowing(statements []*code.Node) {
+	for i, n := range statements {
+		if jvm.Callee(n) == "runCatching" && n.Kid(1).Is(code.Func) {
+			run := jvm.Node(n, code.Group, "", n.Kid(0).Kid(0), jvm.Node(n, code.Call, "", n.Kid(1)))
+			statements[i] = jvm.Node(n, code.Try, "", run, nil, nil, jvm.Node(n, code.Catch, "", nil, nil, nil))
 		}
 	}
 }
@@ -53,7 +65,7 @@ func idiom(n *code.Node, name string) *code.Node {
 	case object != nil && name == "toRegex":
 		return jvm.Call(n, "Regex", object)
 	case object != nil && (name == "should" || name == "shouldNot") && len(args) == 1 && args[0].Is(code.Call):
-		return jvm.Matching(n, object, map[string]string{"should": "is", "shouldNot": "not"}[name], args[0])
+		return jvm.Matching(n, object, name == "shouldNot", args[0])
 	}
 	return nil
 }
@@ -75,7 +87,7 @@ func withLambda(n *code.Node, name string, object, fn *code.Node) *code.Node {
 		slices.Reverse(fn.Kid(0).Kids)
 		n.Kid(0).Text = "forEach"
 	case object == nil && name == "repeat":
-		return jvm.Node(n, code.Loop, "", fn.Kid(0).Kid(0).Kid(0), jvm.Node(n, code.Other, name, n.Kid(1)), nil, jvm.Node(n, code.Call, "", fn, jvm.Node(n, code.Other, name)))
+		return jvm.Node(n, code.Loop, "", fn.Kid(0).Kid(0).Kid(0), jvm.Node(n, code.Other, name, n.Kid(1)), nil, withoutResult(fn.Kid(1)))
 	case object == nil && name == "forAll" && n.Kid(1).Is(code.List):
 		return eachRow(n, fn, jvm.Node(n, code.List, "", n.Kids[1:len(n.Kids)-1]...))
 	}
@@ -96,16 +108,21 @@ func within(at, fn, object *code.Node, scope string, safe bool) *code.Node {
 	}
 	given := func() *code.Node { return jvm.Node(fn, code.Name, params.Kid(0).Kid(0).Text) }
 	if scope == "also" || scope == "apply" {
-		if end := len(body.Kids) - 1; end >= 0 && body.Kid(end).Is(code.Return) {
-			body.Kids[end] = body.Kid(end).Kid(0)
-		}
-		body.Kids = append(body.Kids, jvm.Node(fn, code.Return, "", given()))
+		body.Kids = append(withoutResult(body).Kids, jvm.Node(fn, code.Return, "", given()))
 	}
 	if safe {
 		present := jvm.Node(fn, code.Binary, "!=", given(), jvm.Node(fn, code.Null, "null"))
 		fn.Kids[1] = jvm.Node(fn, code.Block, "", jvm.Node(fn, code.If, "", present, body, nil))
 	}
 	return jvm.Node(at, code.Call, "", fn, object)
+}
+
+// withoutResult makes a statement again of the expression that a lambda's body ends in.
+func withoutResult(body *code.Node) *code.Node {
+	if end := len(body.Kids) - 1; end >= 0 && body.Kid(end).Is(code.Return) && body.Kid(end).Kid(0) != nil {
+		body.Kids[end] = body.Kid(end).Kid(0)
+	}
+	return body
 }
 
 // inRealTime makes each delay in a piece of code a sleep. Elsewhere a test's dispatcher is taken to skip them.

@@ -29,7 +29,7 @@ func Language() *lang.Language {
 			"A1": "Assert on the exception's class and properties, or compare `message` with the whole message.",
 			"D5": "Merge these tests with `listOf(input to expected).forEach`, Kotest's `withData` or a `@ParameterizedTest`.",
 			"E3": "Name the behaviour, as in fun `an expired token is refused`().",
-			"E5": "Mend the test and remove `@Ignore`, `@Disabled`, `enabled = false` or the `x`, `!` or `f:` before it, or delete it.",
+			"E5": "Mend the test and remove `@Ignore`, `@Disabled`, `enabled = false`, `private` or the `x`, `!` or `f:` before it, or delete it.",
 			"G1": "Assert on the result with `assertEquals(expected, actual)` or `shouldBe`, or expect a failure with `assertFailsWith` or `shouldThrow`.",
 			"G2": "Compare with the value that you expect, using `assertEquals` or `shouldBe`.",
 			"G4": "Assert the condition instead of branching on it: `assertNotNull` and `assertIs` smart-cast. For an exception, use `assertFailsWith`.",

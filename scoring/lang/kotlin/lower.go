@@ -191,10 +191,13 @@ func navigation(l *lower.Lowerer, n syntax.Node, object *code.Node) *code.Node {
 }
 
 func index(l *lower.Lowerer, n syntax.Node, object *code.Node) *code.Node {
-	if jvm.LastChild(n) == n.First() {
-		return object
+	var indexes []*code.Node
+	for child := range n.Children() {
+		if child != n.First() {
+			indexes = append(indexes, l.Node(child))
+		}
 	}
-	return l.New(n, code.Index, "", object, jvm.Last(l, n))
+	return l.New(n, code.Index, "", object, l.Together(n, indexes...))
 }
 
 // call lowers a call, whose text is its type arguments. A trailing lambda is its last argument.

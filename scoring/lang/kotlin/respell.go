@@ -23,7 +23,7 @@ type respeller struct{ *lower.Tokens }
 func respell(text string) string {
 	t := respeller{Tokens: lower.Tokenize(text, literal)}
 	for i := range t.Len() {
-		if t.Changed(i) {
+		if t.Changed(i) && t.At(i) != "{" {
 			continue
 		}
 		switch next := t.At(i + 1); t.At(i) {
@@ -33,6 +33,10 @@ func respell(text string) string {
 			if next == "]" {
 				t.Set(i, "arrayOf(")
 				t.Set(i+1, ")")
+			}
+		case "{": // The grammar may miss the end of a member that its class's brace follows.
+			if end := t.Closer(i); !t.StartsLine(end) && t.At(end-1) != ";" && t.Holds(i, "fun", "val", "var") {
+				t.Set(end, ";}")
 			}
 		case "$": // In a string after several of these, one alone is text.
 			if t.Set(i, ""); strings.HasPrefix(next, `"`) {

@@ -158,7 +158,8 @@ func (s skimmer) statements() (count int) {
 // ends reports whether a line ends at a token, and leaves nothing open.
 func ends(t *lex.Tokens, i int) bool {
 	next := t.Next(i)
-	if !t.StartsLine(next) || t.Among(next-1, "=", ",", "+", "&", "|", ".", ":") || t.Among(next, ".", "?", "&", "|", ":") || joiners[t.At(next)] {
+	if !t.StartsLine(next) || t.Among(next-1, "=", ",", "+", "&", "|", ".", ":") || t.Among(next, ".", "?", "&", "|", ":") || joiners[t.At(next)] ||
+		modifierWords[t.At(next)] && t.At(next) != "fun" && t.Among(next+1, "get", "set") {
 		return false
 	}
 	if t.At(i) == "(" {

@@ -48,7 +48,7 @@ func returnExpression(l *lower.Lowerer, n syntax.Node) *code.Node {
 	if result := jvm.LastChild(n); result.Exists() && result.Role() != "label" {
 		return l.New(n, code.Return, "", value(l.Node(result)))
 	}
-	if strings.HasPrefix(n.Field("label").Text(), "forEach") {
+	if label := n.Field("label").Text(); strings.HasPrefix(label, "forEach") || label == "repeat" {
 		return l.New(n, code.Break, "")
 	}
 	return l.New(n, code.Return, "")

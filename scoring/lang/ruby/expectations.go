@@ -32,7 +32,7 @@ func shouldOf(l *lower.Lowerer, at syntax.Node, n *code.Node) (subject *code.Nod
 		return nil, false, false
 	}
 	if subject == nil {
-		subject = invoke(l, at, "subject")
+		subject = l.Invoke(at, "subject")
 	}
 	return subject, word.Text == "should_not", true
 }
@@ -178,7 +178,7 @@ func (c call) match(subject *code.Node, m matcher, negated bool) *code.Node {
 	case m.name == "raise_error" || m.name == "raise_exception":
 		return c.raises(subject, m, negated)
 	case strings.HasPrefix(m.name, "be_") && len(m.links) == 0 && matchers().Member(m.name) == nil && !subject.Is(code.Func) && whole.Is(code.Name):
-		return assertion(c.Lowerer, c.at, send(c.Lowerer, c.at, subject, m.name[len("be_"):]+"?"), negated)
+		return assertion(c.Lowerer, c.at, c.Send(c.at, subject, m.name[len("be_"):]+"?"), negated)
 	}
 	operands := m.operands()
 	if len(operands) > 0 && operands[0].Is(code.Pair) {
@@ -193,9 +193,17 @@ func (c call) match(subject *code.Node, m matcher, negated bool) *code.Node {
 	return c.check(subject, negated, m.name, append(operands, c.words(m)...))
 }
 
+// partMatchers lists the matchers that stand for part of a message, as a pattern does.
+var partMatchers = strings.Fields("a_string_including a_string_starting_with a_string_ending_with including include starting_with start_with")
+
 // raises lowers raise_error, whose block is handed the error.
 func (c call) raises(subject *code.Node, m matcher, negated bool) *code.Node {
 	operands := m.operands()
+	for i, operand := range operands {
+		if word, args := bareCall(operand); len(args) > 0 && slices.Contains(partMatchers, word) {
+			operands[i] = c.New(c.at, code.Regex, word, args...)
+		}
+	}
 	at := slices.IndexFunc(operands, func(n *code.Node) bool { return n.Is(code.Func) })
 	if at < 0 {
 		return c.check(subject, negated, m.name, operands)
@@ -212,11 +220,11 @@ func (c call) alternatives(n *code.Node) *code.Node {
 	subject := name(c.Lowerer, c.at, held)
 	switch m := parseMatcher(n); {
 	case m.name == "":
-		return send(c.Lowerer, c.at, subject, "matches?", n)
+		return c.Send(c.at, subject, "matches?", n)
 	case (m.name == "eq" || m.name == "be" || m.name == "eql") && len(m.args) == 1:
 		return c.New(c.at, code.Binary, "==", subject, m.args[0])
 	default:
-		return send(c.Lowerer, c.at, subject, strings.TrimPrefix(m.name, "be_")+"?", m.operands()...)
+		return c.Send(c.at, subject, strings.TrimPrefix(m.name, "be_")+"?", m.operands()...)
 	}
 }
 
@@ -228,5 +236,5 @@ func (c call) check(subject *code.Node, negated bool, word string, operands []*c
 	} else if negated {
 		chain = c.New(c.at, code.Member, "not", chain)
 	}
-	return send(c.Lowerer, c.at, chain, word, operands...)
+	return c.Send(c.at, chain, word, operands...)
 }

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/assay/assay/scoring/code"
-	"github.com/assay/assay/scoring/lower"
-	"github.com/assay/assay/scoring/syntax"
 )
 
 // declaration lowers a call that declares a group, an example, or what they share.
@@ -43,7 +41,7 @@ func declaration(c call) *code.Node {
 		}
 	case "shared_examples", "shared_examples_for", "shared_context":
 		if c.block != nil && len(c.args) > 0 {
-			lendMethods(c.Lowerer, c.at, c.block)
+			c.groupBody()
 			return c.Function(c.at, sharedName(c.args[0]), c.block.Kid(0), c.block.Kid(1))
 		}
 	case "include_examples", "include_context", "it_behaves_like", "it_should_behave_like":
@@ -127,7 +125,7 @@ func (c call) define(name string, value *code.Node) *code.Node {
 
 func (c call) group() *code.Node {
 	title, body := c.arg(0), c.block.Kid(1)
-	lendMethods(c.Lowerer, c.at, c.block)
+	c.groupBody()
 	switch {
 	case title == nil:
 		title = c.text("")
@@ -147,11 +145,15 @@ func (c call) group() *code.Node {
 	return c.as(dsl+c.method, append(args, c.block)...)
 }
 
-// lendMethods makes the methods that a group defines those of its examples, which an inner group may override.
-func lendMethods(l *lower.Lowerer, n syntax.Node, block *code.Node) {
-	for i, statement := range block.Kid(1).Kids {
-		if statement.Is(code.Func) && statement.Has(instanceMethod) {
-			block.Kid(1).Kids[i] = invoke(l, n, dsl+"def", l.New(n, code.String, statement.Text), statement)
+// groupBody rewrites the statements that mean something else in a group's block than in an example's.
+func (c call) groupBody() {
+	statements := c.block.Kid(1).Kids
+	for i, statement := range statements {
+		switch word, args := bareCall(statement); {
+		case statement.Is(code.Func) && statement.Has(instanceMethod): // It is a method of the examples, which an inner group may override.
+			statements[i] = c.as(dsl+"def", c.text(statement.Text), statement)
+		case (word == "pending" || word == "skip") && len(args) > 0: // It declares an example, and ends nothing.
+			statement.Kid(0).Text = dsl + word
 		}
 	}
 }
@@ -189,7 +191,7 @@ func (c call) its() *code.Node {
 	if c.args[0].Is(code.String) {
 		attribute = c.as("subject")
 		for _, method := range strings.SplitN(c.args[0].Text, ".", 8) {
-			attribute = send(c.Lowerer, c.at, attribute, method)
+			attribute = c.Send(c.at, attribute, method)
 		}
 	}
 	return c.as(dsl+"context", c.text(c.args[0].Text), c.thunk(group(c.Lowerer, c.at, c.define("subject", attribute), c.as(dsl+"it", c.block))))
@@ -202,7 +204,7 @@ func sharedName(title *code.Node) string { return "Shared: " + title.Text }
 func (c call) include() *code.Node {
 	parts := []*code.Node{c.as(sharedName(c.args[0]), c.args[1:]...)}
 	if c.block != nil {
-		lendMethods(c.Lowerer, c.at, c.block)
+		c.groupBody()
 		parts = append(parts, c.block.Kid(1))
 	}
 	if strings.HasPrefix(c.method, "include") {

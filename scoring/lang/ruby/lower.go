@@ -16,8 +16,10 @@ var table = sync.OnceValue(func() lower.Table {
 		"module":                  testModule,
 		"singleton_class":         func(l *lower.Lowerer, n syntax.Node) *code.Node { return group(l, n, body(l, n.Field("body")).Kids...) },
 		"method singleton_method": testMethod,
-		"instance_variable":       func(l *lower.Lowerer, n syntax.Node) *code.Node { return field(l, n, n.Text()) },
-		"assignment":              assignment(0),
+		"instance_variable": func(l *lower.Lowerer, n syntax.Node) *code.Node {
+			return l.New(n, code.Member, n.Text(), name(l, n, "this"))
+		},
+		"assignment": assignment(0),
 
 		"program then else do ensure block_body":                 lower.All(code.Block),
 		"body_statement begin":                                   guarded,
@@ -34,7 +36,7 @@ var table = sync.OnceValue(func() lower.Table {
 		"nil":                            lower.Constant(code.Null, "nil"),
 		"simple_symbol hash_key_symbol character":                        symbol,
 		"string chained_string delimited_symbol bare_string bare_symbol": text(code.String),
-		"regex":             text(code.Regex),
+		"regex":             regex,
 		"heredoc_beginning": heredoc,
 		"array string_array symbol_array right_assignment_list left_assignment_list destructured_left_assignment destructured_parameter exceptions": lower.All(code.List),
 		"hash": lower.All(code.Map),
@@ -43,6 +45,7 @@ var table = sync.OnceValue(func() lower.Table {
 		"block_argument": lower.Prefix(code.Address),
 
 		"element_reference":   index,
+		"range":               span,
 		"binary":              binary,
 		"unary":               unary,
 		"conditional":         lower.Fields(code.If, code.Yields, "condition", "consequence", "alternative"),
@@ -70,20 +73,6 @@ func group(l *lower.Lowerer, n syntax.Node, parts ...*code.Node) *code.Node {
 	return l.New(n, code.Group, "", parts...)
 }
 
-func field(l *lower.Lowerer, n syntax.Node, text string) *code.Node {
-	return l.New(n, code.Member, text, name(l, n, "this"))
-}
-
-// invoke makes a call of a function by name.
-func invoke(l *lower.Lowerer, n syntax.Node, function string, args ...*code.Node) *code.Node {
-	return l.New(n, code.Call, "", append([]*code.Node{name(l, n, function)}, args...)...)
-}
-
-// send makes a call of a method.
-func send(l *lower.Lowerer, n syntax.Node, receiver *code.Node, method string, args ...*code.Node) *code.Node {
-	return l.New(n, code.Call, "", append([]*code.Node{l.New(n, code.Member, method, receiver)}, args...)...)
-}
-
 // operand lowers a node that must be there. Text that did not parse may have left it out.
 func operand(l *lower.Lowerer, around, n syntax.Node) *code.Node {
 	if lowered := l.Node(n); lowered != nil {
@@ -102,11 +91,7 @@ func oneOrList(l *lower.Lowerer, n, items syntax.Node) *code.Node {
 }
 
 func parenthesized(l *lower.Lowerer, n syntax.Node) *code.Node {
-	parts := l.Children(n)
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	return group(l, n, parts...)
+	return l.Together(n, l.Children(n)...)
 }
 
 // constant lowers A::B. The tests' own constants are found by their last name, and a library's by their whole path.
@@ -160,6 +145,17 @@ func text(kind code.Kind) lower.Rule {
 	}
 }
 
+// regex keeps the letters after a pattern as a kid, since they change what it matches.
+func regex(l *lower.Lowerer, n syntax.Node) *code.Node {
+	pattern, written := text(code.Regex)(l, n), n.Text()
+	pattern.Kids = append(pattern.Kids, l.New(n, code.Other, written[len(strings.TrimRight(written, "imxo")):]))
+	return pattern
+}
+
+func span(l *lower.Lowerer, n syntax.Node) *code.Node {
+	return l.New(n, code.Other, n.Field("operator").Type(), l.Field(n, "begin"), l.Field(n, "end"))
+}
+
 func heredoc(l *lower.Lowerer, n syntax.Node) *code.Node {
 	if content := n.Heredoc(); content.Exists() {
 		return text(code.String)(l, content)
@@ -182,7 +178,7 @@ func index(l *lower.Lowerer, n syntax.Node) *code.Node {
 	parts := l.Children(n)
 	if object := n.Field("object"); (object.Type() == "constant" || object.Type() == "scope_resolution") && len(parts) > 0 &&
 		lastName(object) != strings.ToUpper(lastName(object)) { // A class, which makes or looks up something.
-		return send(l, n, parts[0], "[]", parts[1:]...)
+		return l.Send(n, parts[0], "[]", parts[1:]...)
 	}
 	if len(parts) > 2 {
 		return l.New(n, code.Index, "", parts[0], l.New(n, code.List, "", parts[1:]...))
@@ -206,13 +202,13 @@ func binary(l *lower.Lowerer, n syntax.Node) *code.Node {
 func operate(l *lower.Lowerer, n syntax.Node, operator string, left, right *code.Node) *code.Node {
 	switch {
 	case operator == "<<":
-		return send(l, n, left, "push", right)
+		return l.Send(n, left, "push", right)
 	case operator == "=~" && left.Is(code.Regex):
-		return send(l, n, right, "match?", left)
+		return l.Send(n, right, "match?", left)
 	case operator == "=~":
-		return send(l, n, left, "match?", right)
+		return l.Send(n, left, "match?", right)
 	case operator == "!~":
-		return l.New(n, code.Unary, code.Not, send(l, n, left, "match?", right))
+		return l.New(n, code.Unary, code.Not, l.Send(n, left, "match?", right))
 	}
 	return l.New(n, code.Binary, operator, left, right)
 }
@@ -222,7 +218,7 @@ func unary(l *lower.Lowerer, n syntax.Node) *code.Node {
 	case "not":
 		return l.New(n, code.Unary, code.Not, value)
 	case "defined?":
-		return invoke(l, n, operator, l.New(n, code.String, n.Field("operand").Words()))
+		return l.Invoke(n, operator, l.New(n, code.String, n.Field("operand").Words()))
 	default:
 		return l.New(n, code.Unary, operator, value)
 	}
@@ -238,7 +234,7 @@ func assignment(flags code.Flag) lower.Rule {
 			target = operand(l, n, left)
 		}
 		if target.Is(code.Member) && target.Kid(0).Text == "Current" { // Rails resets its attributes around each test.
-			return send(l, n, target.Kid(0), target.Text+"=", value)
+			return l.Send(n, target.Kid(0), target.Text+"=", value)
 		}
 		if target.Is(code.Index) && target.Kid(0).Text == environment && !target.Kid(1).Is(code.String) && value.Is(code.Null) {
 			return l.New(n, code.Defer, "", l.New(n, code.Assign, "", target, value)) // It may undo a change to any variable.
@@ -246,19 +242,30 @@ func assignment(flags code.Flag) lower.Rule {
 		if n.Field("operator").Type() == "||=" {
 			return l.New(n, code.Assign, "", target, value)
 		}
-		statement := l.New(n, code.Assign, "", target, value).With(flags)
+		statement := l.New(n, code.Assign, n.Field("operator").Type(), target, value).With(flags)
 		if left.Type() == "identifier" && n.Field("right").Type() != "simple_symbol" && (value.Is(code.String) || value.Is(code.Unary) && value.Kid(0).Is(code.String)) {
 			return group(l, n, statement, l.New(n, code.Unary, code.Address, name(l, n, target.Text))) // Whoever is handed a string can change it.
 		}
-		return statement
+		return l.Together(n, append(globalWrites(l, n, target), statement)...)
 	}
+}
+
+// globalWrites returns a change of shared state for each global variable in a pattern. By its name alone, it would be taken for a field.
+func globalWrites(l *lower.Lowerer, n syntax.Node, pattern *code.Node) (writes []*code.Node) {
+	pattern.Walk(func(part *code.Node) bool {
+		if part.Is(code.Name) && strings.HasPrefix(part.Text, "$") {
+			writes = append(writes, l.New(n, code.Assign, "", l.New(n, code.Member, "value", name(l, n, "Global:"+part.Text)), nil))
+		}
+		return part.Is(code.List)
+	})
+	return writes
 }
 
 // blockParameter stands for the block that a method yields to.
 const blockParameter = "&block"
 
 func yield(l *lower.Lowerer, n syntax.Node) *code.Node {
-	return invoke(l, n, blockParameter, l.Children(n.First())...)
+	return l.Invoke(n, blockParameter, l.Children(n.First())...)
 }
 
 func parameters(l *lower.Lowerer, n, list syntax.Node) *code.Node {

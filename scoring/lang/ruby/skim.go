@@ -34,7 +34,8 @@ type skimmer struct {
 
 type opening struct {
 	keyword string
-	start   int
+	// start is a def's first token, and body the one after its parameters.
+	start, body int
 	// outer is the class around a class, and private is what was in force there.
 	outer   *class
 	private bool
@@ -178,7 +179,7 @@ func (s *skimmer) define(i int) {
 		}
 		return
 	}
-	if s.open = append(s.open, opening{keyword: "def", start: i}); endless {
+	if s.open = append(s.open, opening{keyword: "def", start: i, body: after}); endless {
 		s.open[len(s.open)-1].keyword = "="
 	}
 	method := s.symbol(i, s.At(label))
@@ -198,7 +199,7 @@ func (s *skimmer) close(i int) {
 	s.open = s.open[:len(s.open)-1]
 	switch closed.keyword {
 	case "def", "=":
-		if s.At(i-1) == ")" && closed.keyword == "def" && len(s.mentions) <= 1 || i == closed.start+2 { // It has no body.
+		if i == closed.body { // It is empty.
 			s.mentions = nil
 		}
 		slices.Sort(s.mentions)

@@ -82,11 +82,18 @@ func cases(l *lower.Lowerer, n syntax.Node) *code.Node {
 		case "else":
 			otherwise = l.Node(clause)
 		case "when", "in_clause":
-			condition := operand(l, clause, clause.Field("pattern"))
-			if value != nil {
-				condition = l.New(clause, code.Binary, "==", name(l, clause, subject), condition)
+			var fits *code.Node
+			for pattern := range clause.Children() {
+				if pattern.Role() != "pattern" {
+					continue
+				}
+				condition := operand(l, clause, pattern)
+				if value != nil {
+					condition = l.New(clause, code.Binary, "==", name(l, clause, subject), condition)
+				}
+				fits = l.Joined(clause, code.Or, fits, condition)
 			}
-			otherwise = l.New(clause, code.If, "", condition, l.Field(clause, "body"), otherwise)
+			otherwise = l.New(clause, code.If, "", l.Joined(clause, code.And, fits, l.Field(clause, "guard")), l.Field(clause, "body"), otherwise)
 		}
 	}
 	if value == nil {
