@@ -31,7 +31,7 @@ func TestTheFileThatAMoveLeavesIsUsedOnlyByName(t *testing.T) {
 	backupErr := folder.Backup(ctx, backup)
 	_, linkErr := folder.SignInLink(ctx, "", "")
 	for _, err := range []error{backupErr, linkErr, tryToOpen(t, folder)} {
-		contains(t, fmt.Sprint(err), "last used PostgreSQL")
+		equal(t, fmt.Sprint(err), fmt.Sprintf("the server of %s last used PostgreSQL: give its URL as --database, or sqlite:%[1]s/assay.db for the file", folder.Dir))
 	}
 	must(0, tryToOpen(t, server.Data{Dir: folder.Dir, Database: filepath.Join(folder.Dir, "assay.db")}))
 	must(0, folder.Backup(ctx, backup))
@@ -42,7 +42,7 @@ func TestASignInLinkMakesNoDatabase(t *testing.T) {
 	folder := server.Data{Dir: t.TempDir()}
 	must(0, tryToOpen(t, server.Data{Dir: folder.Dir, Database: storetest.SQLite(t)}))
 	_, err := folder.SignInLink(t.Context(), "", "")
-	contains(t, fmt.Sprint(err), "--database that assay serve was given")
+	equal(t, fmt.Sprint(err), "stat "+folder.Dir+"/assay.db: no such file or directory: give the --data and --database that assay serve was given")
 	_, err = os.Stat(filepath.Join(folder.Dir, "assay.db"))
 	equal(t, os.IsNotExist(err), true)
 }

@@ -58,10 +58,9 @@ func TestDeletionTakesWhatALaterScorecardQuotes(t *testing.T) {
 			c, s := start(t)
 			first := c.scoreFiles("shop", map[string]string{"cart.py": cart, "test_cart.py": "def test_nothing():\n    assert True  # walrus\n"})
 			files := must(s.Store.Submission(ctx, store.DefaultTeam, first.ID)).SuiteID
-			before := time.Now()
 			second := c.scoreFiles("shop", map[string]string{"cart.py": cart, "test_cart.py": soundTest})
 			if retention {
-				equal(t, must(s.Store.RemoveOldSource(ctx, before)), 1)
+				equal(t, must(s.Store.RemoveOldSource(ctx, *second.FinishedAt)), 1)
 			}
 			quoted := func() bool { return strings.Contains(c.get("/s/"+second.ID+"/changes").text, "walrus") }
 			equal(t, quoted(), true)

@@ -18,6 +18,7 @@ import (
 	"github.com/assay/assay/server"
 	"github.com/assay/assay/server/api"
 	"github.com/assay/assay/server/jobs"
+	"github.com/assay/assay/server/problem"
 	"github.com/assay/assay/server/servertest"
 	"github.com/assay/assay/store"
 	"github.com/assay/assay/store/storetest"
@@ -187,6 +188,7 @@ func TestCredentialHostIsTakenAsPeopleTypeIt(t *testing.T) {
 		}
 	}
 	for _, typed := range []string{"", "two words", "ssh://git.test", "git@git.test:team/shop.git"} {
-		contains(t, fmt.Sprint(s.Intake.SetCredential(t.Context(), store.DefaultTeam, typed, "", "secret")), "host is not valid")
+		err := s.Intake.SetCredential(t.Context(), store.DefaultTeam, typed, "", "secret")
+		equal(t, err, problem.Invalid("the host is not valid: it should look like github.com or git.example.com:8443"))
 	}
 }

@@ -293,8 +293,8 @@ func TestImproveSaysWhatStandsInTheWay(t *testing.T) {
 	equal(t, []any{got.Status, got.Tokens}, []any{store.Failed, 0})
 
 	kept := improvementsOf(submission) + "/" + improved(t, s.Store, must(s.Store.Submission(t.Context(), store.DefaultTeam, submission)), "kept")
-	c.score(form(ages("suite", nil), text("project", "shop")))
-	equal(t, must(s.Store.RemoveOldSource(t.Context(), time.Now())), 1)
+	later := c.score(form(ages("suite", nil), text("project", "shop")))
+	equal(t, must(s.Store.RemoveOldSource(t.Context(), *later.FinishedAt)), 1)
 	refused(t, c.do(http.MethodPost, improvementsOf(submission), body{}), http.StatusUnprocessableEntity, "source was removed")
 	equal(t, []any{len(c.improvement(kept, "0").Result.Edits), c.get(kept + "/patch").status}, []any{0, http.StatusOK})
 	equal(t, len(models.Requests()), 0)

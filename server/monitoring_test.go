@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"net"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -125,5 +127,6 @@ func TestMetricsAddressThatIsTakenStopsTheStart(t *testing.T) {
 	taken := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
 	defer taken.Close()
 	_, err := monitor.Open(t.Context(), slog.New(slog.DiscardHandler), nil, taken.Addr().String())
-	contains(t, err.Error(), "--metrics-addr")
+	equal(t, errors.Is(err, syscall.EADDRINUSE), true)
+	equal(t, err.Error(), "--metrics-addr: "+errors.Unwrap(err).Error())
 }

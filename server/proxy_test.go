@@ -117,5 +117,5 @@ func TestForwardedHeadersCountOnlyFromATrustedProxy(t *testing.T) {
 func TestTrustedProxyIsAnAddressOrARange(t *testing.T) {
 	t.Parallel()
 	_, err := origin.Resolve("", []string{"proxy.test"})
-	contains(t, err.Error(), `--trusted-proxy "proxy.test" should be an address or a range`)
+	equal(t, fmt.Sprint(err), `--trusted-proxy "proxy.test" should be an address or a range, such as 127.0.0.1 or 10.0.0.0/8`)
 }

@@ -129,6 +129,7 @@ func TestASuspectThatNoWorkerCanTakeFails(t *testing.T) {
 func TestAServerOnSQLiteHasToRead(t *testing.T) {
 	t.Parallel()
 	for _, take := range []jobs.Trade{"none", jobs.Run} {
-		contains(t, fmt.Sprint(tryToOpen(t, server.Data{Dir: t.TempDir()}, take)), "--take must include read")
+		equal(t, fmt.Sprint(tryToOpen(t, server.Data{Dir: t.TempDir()}, take)),
+			"on SQLite no worker can join the server, so --take must include read: workers need --database postgres://USER@HOST/NAME")
 	}
 }

@@ -16,17 +16,19 @@ func TestSourceIsKeptUnlessAskedAndItsAbsenceIsExplained(t *testing.T) {
 	data := servertest.Data(t)
 	here := func(c *server.Config) { c.Data = data }
 	var ids []string
+	var ended time.Time
 	t.Run("submitting", func(t *testing.T) {
 		c, _ := start(t, here)
 		for tests := range 4 {
 			files := suiteOf("zebra", tests+1, 1)
-			ids = append(ids, c.scoreFiles("shop", files, mutantOf(files["cart.py"]), text("generator", "human")).ID)
+			got := c.scoreFiles("shop", files, mutantOf(files["cart.py"]), text("generator", "human"))
+			ids, ended = append(ids, got.ID), *got.FinishedAt
 		}
 	})
 	old, recent, latest := ids[0], ids[1], ids[3]
 	raw := storetest.Connect(t, data.Database)
 	for id, days := range map[string]int{old: 31, recent: 29} {
-		then := time.Now().UTC().AddDate(0, 0, -days)
+		then := ended.UTC().AddDate(0, 0, -days)
 		raw.MustExecContext(t.Context(), raw.Rebind(`UPDATE submissions SET created_at = ?, finished_at = ? WHERE id = ?`), then, then, id)
 	}
 	t.Run("by default", func(t *testing.T) {

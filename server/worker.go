@@ -15,7 +15,6 @@ import (
 
 // Worker is a process that works on a server's queue, and shares nothing else with it.
 type Worker struct {
-	store *store.Store
 	queue *jobs.Queue
 	closers
 }
@@ -30,17 +29,18 @@ func OpenWorker(ctx context.Context, config Config) (*Worker, error) {
 	return w, nil
 }
 
-func (w *Worker) open(ctx context.Context, config Config) (err error) {
+func (w *Worker) open(ctx context.Context, config Config) error {
 	if !store.IsPostgres(config.Data.Database) {
 		return errors.New("a worker needs the server's PostgreSQL database: give --database postgres://USER@HOST/NAME. On SQLite the server does all the work")
 	}
-	if w.store, err = w.openStore(ctx, config.Data); err == nil && config.GitKey != "" {
-		err = w.store.UseGitKey(config.GitKey)
+	db, err := w.openStore(ctx, config.Data)
+	if err == nil && config.GitKey != "" {
+		err = db.UseGitKey(config.GitKey)
 	}
 	if err != nil {
 		return err
 	}
-	if w.queue, _, err = w.openQueue(ctx, config, w.store, false); err != nil {
+	if w.queue, _, err = w.openQueue(ctx, config, db, false); err != nil {
 		return err
 	}
 	if slices.Contains(config.Take, jobs.Models) && len(config.Models.Models) == 0 {
@@ -59,7 +59,7 @@ func (w *Worker) open(ctx context.Context, config Config) (err error) {
 
 // Work takes jobs until ctx ends, and then lets them finish what they can.
 func (w *Worker) Work(ctx context.Context) error {
-	return w.store.WhileCurrent(ctx, func(ctx context.Context) error {
+	return w.queue.Store.WhileCurrent(ctx, func(ctx context.Context) error {
 		if err := w.queue.Start(ctx); err != nil && ctx.Err() == nil {
 			return err
 		}

@@ -4,9 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/assay/assay/store"
 	"github.com/assay/assay/store/storetest"
@@ -64,15 +68,18 @@ func TestBackupAndRestoreReplaceNothingAndLeaveNothingHalfDone(t *testing.T) {
 	cancel()
 	before := bytesOf(in("db"), in("backup"))
 
-	refusedWith(t, store.Backup(ctx, in("db"), in("backup")), "there already")
-	refusedWith(t, store.Backup(ctx, in("missing"), in("new")), "no database")
-	refusedWith(t, store.Backup(ctx, in("db"), in("missing/new")), "cannot write")
-	refusedWith(t, store.Backup(cancelled, in("db"), in("new")), "canceled")
-	refusedWith(t, store.Restore(ctx, in("backup"), in("db")), "there already")
-	refusedWith(t, store.Restore(ctx, in("backup"), in("stale")), "there already")
-	refusedWith(t, store.Restore(ctx, in("cut"), in("new")), "malformed")
-	refusedWith(t, store.Restore(ctx, in("text"), in("new")), "not a database")
-	refusedWith(t, store.Restore(ctx, in("empty"), in("new")), "not a database")
+	const there = " is there already, and is never replaced: move it away, or choose another place"
+	refusedWith(t, store.Backup(ctx, in("db"), in("backup")), in("backup")+there)
+	refusedWith(t, store.Backup(ctx, in("missing"), in("new")), "there is no database at "+in("missing"))
+	is(t, store.Backup(ctx, in("db"), in("missing/new")), fs.ErrNotExist)
+	is(t, store.Backup(cancelled, in("db"), in("new")), context.Canceled)
+	refusedWith(t, store.Restore(ctx, in("backup"), in("db")), in("db")+there)
+	refusedWith(t, store.Restore(ctx, in("backup"), in("stale")), in("stale-wal")+there)
+	refusedWith(t, store.Restore(ctx, in("empty"), in("new")), "it is not a database of Assay's")
+	for name, code := range map[string]int{"cut": sqlite3.SQLITE_CORRUPT, "text": sqlite3.SQLITE_NOTADB} {
+		failure, _ := errors.AsType[*sqlite.Error](store.Restore(ctx, in(name), in("new")))
+		equal(t, failure.Code(), code)
+	}
 
 	equal(t, bytesOf(in("db"), in("backup")), before)
 	for _, pattern := range []string{"new*", "missing*", "assay-partial*"} {

@@ -14,6 +14,8 @@ import (
 	"github.com/assay/assay/store/storetest"
 )
 
+var farFuture = time.Date(3000, 1, 1, 0, 0, 0, 0, time.UTC)
+
 func TestRetentionKeepsScorecardsAndTheSourceThatIsNeeded(t *testing.T) {
 	address, ctx := storetest.Database(t), t.Context()
 	db, all := openAt(t, address), map[string]store.Submission{}
@@ -33,10 +35,10 @@ func TestRetentionKeepsScorecardsAndTheSourceThatIsNeeded(t *testing.T) {
 	score(t, db, add("the baseline", "main", "6"), 50)
 	score(t, db, add("a branch", "fix", "7"), 50)
 	add("queued", "fix", "8")
-	before := time.Now()
 	score(t, db, add("recent", "fix", "9"), 50)
 	score(t, db, add("latest", "fix", "10"), 50)
 
+	before := all["recent"].CreatedAt
 	equal(t, must(db.RemoveOldSource(ctx, before)), 4)
 	equal(t, must(db.RemoveOldSource(ctx, before)), 0)
 	gone := map[string]bool{"old": true, "failed": true, "run again since": true, "a branch": true}
@@ -54,7 +56,7 @@ func TestRetentionKeepsScorecardsAndTheSourceThatIsNeeded(t *testing.T) {
 	equal(t, len(must(db.Trend(ctx, team, all["old"].ProjectID, 99))), 9)
 	equal(t, len(must(db.Outdated(ctx, 99))), 6)
 
-	equal(t, must(db.RemoveOldSource(ctx, time.Now())), 1) // The latest stays.
+	equal(t, must(db.RemoveOldSource(ctx, farFuture)), 1) // The latest stays.
 	ok(t, db.DeleteSubmission(ctx, team, all["old"].ID))
 }
 
@@ -77,6 +79,6 @@ func TestRetentionGivesTheRoomBack(t *testing.T) {
 		return fmt.Sprint(min(size>>20, 10))
 	}
 	equal(t, megabytes(), "10")
-	equal(t, must(db.RemoveOldSource(ctx, time.Now())), 10)
+	equal(t, must(db.RemoveOldSource(ctx, farFuture)), 10)
 	equal(t, megabytes(), "0")
 }

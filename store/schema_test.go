@@ -12,14 +12,21 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5/pgconn"
+
 	"github.com/assay/assay/store"
 	"github.com/assay/assay/store/storetest"
 )
 
-func refusedWith(t *testing.T, err error, cause string) {
+// refusedWith compares the whole message of an error's cause, which has not the places that wrapping adds.
+func refusedWith(t *testing.T, err error, message string) {
 	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), cause) {
-		t.Errorf("got %v, want %q", err, cause)
+	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // It is this very error that is taken apart.
+		refusedWith(t, joined.Unwrap()[0], message)
+	} else if cause := errors.Unwrap(err); cause != nil {
+		refusedWith(t, cause, message)
+	} else {
+		equal(t, fmt.Sprint(err), message)
 	}
 }
 
@@ -53,9 +60,9 @@ func TestANewerSQLiteFileIsRefusedWithNoByteChanged(t *testing.T) {
 
 			before := bytesOf(closed, crashed, crashed+"-wal", backup)
 			for _, path := range []string{closed, crashed, backup} {
-				refusedWith(t, errorOf(store.Open(ctx, path)), "newer version")
+				is(t, errorOf(store.Open(ctx, path)), store.ErrNewer)
 			}
-			refusedWith(t, store.Restore(ctx, backup, filepath.Join(dir, "restored")), "newer version")
+			is(t, store.Restore(ctx, backup, filepath.Join(dir, "restored")), store.ErrNewer)
 			equal(t, bytesOf(closed, crashed, crashed+"-wal", backup), before)
 		})
 	}
@@ -68,7 +75,7 @@ func TestANewerPostgresSchemaIsRefusedWithNothingWritten(t *testing.T) {
 			openAt(t, address)
 			storetest.Connect(t, address).MustExecContext(t.Context(), upgrade)
 			// Any write would fail in words of its own.
-			refusedWith(t, errorOf(store.Open(t.Context(), address+"&default_transaction_read_only=on")), "newer version")
+			is(t, errorOf(store.Open(t.Context(), address+"&default_transaction_read_only=on")), store.ErrNewer)
 		})
 	}
 }
@@ -81,17 +88,20 @@ func TestNoErrorHasThePassword(t *testing.T) {
 			_ = conn.Close()
 		}
 	}()
-	for pattern, cause := range map[string]string{
-		"postgres://ada:hunter2@HOST/assay":                 "failed to connect",
-		"postgresql://ada@HOST/assay?password=hunter2":      "failed to connect",
-		"postgres://ada:hunter2@HOST/assay?sslmode=maybe":   "not valid",
-		"postgres://ada:hunter2%zz@HOST/assay":              "not valid",
-		"postgres://HOST/hunter2@HOST/assay":                "percent-encoded",
-		"postgres://ada:x@HOST?hunter2@HOST/assay":          "percent-encoded",
-		"postgres://ada@HOST/assay?password=hunter2&port=x": "not valid",
+	for pattern, connects := range map[string]bool{
+		"postgres://ada:hunter2@HOST/assay":                 true,
+		"postgresql://ada@HOST/assay?password=hunter2":      true,
+		"postgres://ada:hunter2@HOST/assay?sslmode=maybe":   false,
+		"postgres://ada:hunter2%zz@HOST/assay":              false,
+		"postgres://HOST/hunter2@HOST/assay":                false,
+		"postgres://ada:x@HOST?hunter2@HOST/assay":          false,
+		"postgres://ada@HOST/assay?password=hunter2&port=x": false,
 	} {
 		_, err := store.Open(t.Context(), strings.ReplaceAll(pattern, "HOST", listener.Addr().String()))
-		if refusedWith(t, err, cause); strings.Contains(fmt.Sprintf("%v %+v", err, err), "hunter2") {
+		if _, tried := errors.AsType[*pgconn.ConnectError](err); !connects {
+			refusedWith(t, err, "the PostgreSQL URL is not valid: it should look like postgres://USER:PASSWORD@HOST:5432/NAME?sslmode=require, "+
+				"with any @ / ? # or % in the password percent-encoded, and any files that it names readable")
+		} else if !tried || strings.Contains(fmt.Sprintf("%v %+v", err, err), "hunter2") {
 			t.Errorf("%s: %v", pattern, err)
 		}
 	}
@@ -101,7 +111,9 @@ func TestAWrongPasswordIsNamedAndNotShown(t *testing.T) {
 	address := must(url.Parse(storetest.Postgres(t)))
 	address.User = url.UserPassword("nobody", "hunter2")
 	_, err := store.Open(t.Context(), address.String())
-	refusedWith(t, err, `"nobody"`)
+	refusal, _ := errors.AsType[*pgconn.PgError](err)
+	const invalidPassword = "28P01"
+	equal(t, refusal.Code, invalidPassword)
 	equal(t, strings.Contains(fmt.Sprint(err), "hunter2"), false)
 }
 

@@ -190,17 +190,15 @@ func (c *cluster) offer(word string, files map[string]string, switches ...string
 
 // submit sends a small suite until it is accepted, as a client does.
 func (c *cluster) submit(word string, switches ...string) (id string) {
-	for c.Context().Err() == nil {
-		switch submission, status := c.offer(word, smallSuite(word), switches...); {
-		case status == http.StatusAccepted:
-			return submission.ID
-		case status != 0 && status != http.StatusServiceUnavailable:
-			c.Errorf("a submission got %d", status)
-			return ""
-		}
+	submission, status := c.offer(word, smallSuite(word), switches...)
+	for (status == 0 || status == http.StatusServiceUnavailable) && c.Context().Err() == nil {
 		time.Sleep(100 * time.Millisecond)
+		submission, status = c.offer(word, smallSuite(word), switches...)
 	}
-	return ""
+	if status != http.StatusAccepted {
+		c.Errorf("a submission got %d", status)
+	}
+	return submission.ID
 }
 
 func (c *cluster) submission(id, wait string) (got api.Submission) {

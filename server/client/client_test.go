@@ -1,6 +1,7 @@
 package client_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -75,23 +76,25 @@ func TestOnlyWhatMayPassIsTriedAgain(t *testing.T) {
 		tries        int32
 		want         string
 	}{
-		{503, "", "<html>", 7, "503 Service Unavailable"},
-		{429, "Retry-After: 0", `{"detail": "too many"}`, 7, "too many"},
-		{422, "", `{"detail": "no such field"}`, 1, "no such field"},
-		{401, "", "", 1, "does not accept the token"},
-		{307, "Location: /elsewhere", "", 1, "redirects to http://127.0.0.1"},
-		{200, "", "<html>Sign in", 1, "does not answer as an Assay server does"},
+		{503, "", "<html>", 7, "the server answered 503 Service Unavailable"},
+		{429, "Retry-After: 0", `{"detail": "too many"}`, 7, "the server answered 429 Too Many Requests: too many"},
+		{422, "", `{"detail": "no such field"}`, 1, "the server answered 422 Unprocessable Entity: no such field"},
+		{401, "", "", 1, "the server answered 401 Unauthorized: it does not accept the token in ASSAY_TOKEN, which may have been revoked"},
+		{307, "Location: /elsewhere", "", 1, "the server redirects to http://HOST: give the address at which it answers"},
+		{200, "", "<html>Sign in", 1, "HOST does not answer as an Assay server does: check the address, and any sign-in proxy before it"},
 	} {
 		var tries atomic.Int32
-		_, err := connect(t, func(w http.ResponseWriter, _ *http.Request) {
+		var host atomic.Value
+		_, err := connect(t, func(w http.ResponseWriter, r *http.Request) {
 			tries.Add(1)
+			host.Store(r.Host)
 			if name, value, found := strings.Cut(c.header, ": "); found {
 				w.Header().Set(name, value)
 			}
 			w.WriteHeader(c.status)
 			_, _ = w.Write([]byte(c.body))
 		}).Submit(t.Context(), upload)
-		if err == nil || !strings.Contains(err.Error(), c.want) || tries.Load() != c.tries {
+		if want := strings.Replace(c.want, "HOST", fmt.Sprint(host.Load()), 1); fmt.Sprint(err) != want || tries.Load() != c.tries {
 			t.Errorf("%d: got %v after %d tries", c.status, err, tries.Load())
 		}
 	}
@@ -99,12 +102,12 @@ func TestOnlyWhatMayPassIsTriedAgain(t *testing.T) {
 
 func TestNewNamesTheSlipAndNoSecret(t *testing.T) {
 	for _, c := range []struct{ server, token, want string }{
-		{"127.0.0.1:8080", "hush", "starts with https://"},
-		{"http://me:hush@127.0.0.1", "hush", "no password"},
-		{"http://127.0.0.1", " ", "ASSAY_TOKEN is not set"},
-		{"http://127.0.0.1", "hush\nhush", "line break"},
+		{"127.0.0.1:8080", "hush", "the server must be an address that starts with https:// or http://"},
+		{"http://me:hush@127.0.0.1", "hush", "the server's address must have no password or query: the token goes in ASSAY_TOKEN"},
+		{"http://127.0.0.1", " ", "ASSAY_TOKEN is not set: make a token in the server's settings. A pull request from a fork gets no secrets, so use assay score there"},
+		{"http://127.0.0.1", "hush\nhush", "ASSAY_TOKEN holds a line break or another control character"},
 	} {
-		if _, err := client.New(c.server, c.token); err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hush") {
+		if _, err := client.New(c.server, c.token); fmt.Sprint(err) != c.want {
 			t.Errorf("%s: got %v", c.server, err)
 		}
 	}

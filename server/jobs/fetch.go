@@ -30,7 +30,7 @@ func CredentialHost(address string) string {
 // fetch stores a git submission's files, so that a later attempt scores the same commit.
 func (q *Queue) fetch(ctx context.Context, submission store.Submission) (none store.Snapshots, _ error) {
 	team := submission.TeamID
-	if err := q.store.SetProgress(ctx, team, submission.ID, store.Progress{Stage: store.Fetching}); err != nil {
+	if err := q.Store.SetProgress(ctx, team, submission.ID, store.Progress{Stage: store.Fetching}); err != nil {
 		return none, err
 	}
 	remote := source.Remote{URL: submission.GitURL, Ref: submission.Ref, BaselineRef: submission.BaselineRef, Path: submission.Path}
@@ -39,25 +39,25 @@ func (q *Queue) fetch(ctx context.Context, submission store.Submission) (none st
 	if err != nil {
 		return none, err
 	}
-	release, err := q.store.Hold(ctx, team)
+	release, err := q.Store.Hold(ctx, team)
 	if err != nil {
 		return none, err
 	}
 	defer release()
 	// The files of a submission that was deleted meanwhile would be left with nothing to delete them by.
-	if _, err := q.store.Submission(ctx, team, submission.ID); err != nil {
+	if _, err := q.Store.Submission(ctx, team, submission.ID); err != nil {
 		return none, err
 	}
-	snapshots, err := Keep(ctx, q.store, team, options, fetched.Suite, fetched.Baseline)
+	snapshots, err := Keep(ctx, q.Store, team, options, fetched.Suite, fetched.Baseline)
 	if err != nil {
 		return none, err
 	}
-	return snapshots, q.store.SetFetched(ctx, team, submission.ID, snapshots, fetched.Commit)
+	return snapshots, q.Store.SetFetched(ctx, team, submission.ID, snapshots, fetched.Commit)
 }
 
 // fetchAs uses the team's credential for the host, if it has one.
 func (q *Queue) fetchAs(ctx context.Context, team string, remote source.Remote, options source.Options) (*source.Fetched, error) {
-	if username, secret, err := q.store.GitSecret(ctx, team, CredentialHost(remote.URL)); err == nil {
+	if username, secret, err := q.Store.GitSecret(ctx, team, CredentialHost(remote.URL)); err == nil {
 		remote.Credential = &source.Credential{Username: username, Secret: secret}
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return nil, err

@@ -31,11 +31,11 @@ type improving struct {
 }
 
 func (q *Queue) improve(ctx context.Context, job store.Job) (queue.Outcome, error) {
-	asked, err := q.store.Improvement(ctx, job.Team, job.Submission, job.Improvement)
+	asked, err := q.Store.Improvement(ctx, job.Team, job.Submission, job.Improvement)
 	if err != nil {
 		return nil, err
 	}
-	submission, err := q.store.Submission(ctx, job.Team, job.Submission)
+	submission, err := q.Store.Submission(ctx, job.Team, job.Submission)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func (q *Queue) improve(ctx context.Context, job store.Job) (queue.Outcome, erro
 	if err := i.report(ctx, store.Progress{}); err != nil {
 		return nil, err
 	}
-	working, log := startLog(ctx, func(ctx context.Context, text string) error { return q.store.AppendImprovementLog(ctx, job.Task, text) })
+	working, log := startLog(ctx, func(ctx context.Context, text string) error { return q.Store.AppendImprovementLog(ctx, job.Task, text) })
 	i.log, i.halt = log, log.stop
 	result, err := i.conduct(working, asked)
 	// Work that was cut short has no result of its own: it is taken up again from the last one that was stored.
@@ -57,11 +57,11 @@ func (q *Queue) improve(ctx context.Context, job store.Job) (queue.Outcome, erro
 	if result.Stop == improve.Failed {
 		failure = result.Why
 	}
-	return func(ctx context.Context) error { return q.store.FinishImprovement(ctx, job.Task, result, failure) }, nil
+	return func(ctx context.Context) error { return q.Store.FinishImprovement(ctx, job.Task, result, failure) }, nil
 }
 
 func (q *Queue) failImprovement(ctx context.Context, job store.Job, reason string) error {
-	return q.store.FinishImprovement(ctx, job.Task, nil, reason)
+	return q.Store.FinishImprovement(ctx, job.Task, nil, reason)
 }
 
 func (i *improving) conduct(ctx context.Context, asked store.Improvement) (*improve.Result, error) {
@@ -81,7 +81,7 @@ func (i *improving) conduct(ctx context.Context, asked store.Improvement) (*impr
 	}
 	options.Kept = func(result *improve.Result) {
 		annotate(result)
-		i.fault(queue.Persist(ctx, func(ctx context.Context) error { return i.store.KeepImproved(ctx, i.job.Task, result) }))
+		i.fault(queue.Persist(ctx, func(ctx context.Context) error { return i.Store.KeepImproved(ctx, i.job.Task, result) }))
 	}
 	limited, cancel := context.WithTimeout(ctx, improveTime)
 	defer cancel()
@@ -102,7 +102,7 @@ func (i *improving) conduct(ctx context.Context, asked store.Improvement) (*impr
 
 func (i *improving) options(ctx context.Context, asked store.Improvement) (o improve.Options, err error) {
 	s := i.submission
-	purse := purse{i, i.store.Account(s.TeamID, s.ID, i.panel.Cap)}
+	purse := purse{i, i.Store.Account(s.TeamID, s.ID, i.panel.Cap)}
 	o = improve.Options{
 		Request: asked.Request, Policy: asked.Policy, Gate: i.gate(ctx), Confined: true, Prefix: prefixOf(s),
 		Client: i.panel.Member(asked.Model), Account: llm.Account{Ledger: purse, Cache: purse, Cap: i.panel.Cap}, Replies: purse,
@@ -117,13 +117,13 @@ func (i *improving) options(ctx context.Context, asked store.Improvement) (o imp
 	if o.Obligations, err = i.Unmet(ctx, s); err != nil {
 		return o, err
 	}
-	o.Resume, err = i.store.Improved(ctx, asked)
+	o.Resume, err = i.Store.Improved(ctx, asked)
 	return o, err
 }
 
 // frozen reads a stored snapshot into memory, since every run and every check goes through all of it.
 func (i *improving) frozen(ctx context.Context, id string) (*source.Snapshot, error) {
-	stored, err := i.store.Snapshot(ctx, i.team.ID, id)
+	stored, err := i.Store.Snapshot(ctx, i.team.ID, id)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +131,7 @@ func (i *improving) frozen(ctx context.Context, id string) (*source.Snapshot, er
 }
 
 func (i *improving) report(ctx context.Context, progress store.Progress) error {
-	return queue.Dispensable(i.store.SetImprovementProgress(ctx, i.job.Task, progress))
+	return queue.Dispensable(i.Store.SetImprovementProgress(ctx, i.job.Task, progress))
 }
 
 // fault halts the try for any error but one of the input's, or that of a context.
@@ -150,7 +150,7 @@ type purse struct {
 func (p purse) Spend(ctx context.Context, tokens, limit int) (bool, error) {
 	fits, err := p.account.Ledger.Spend(ctx, tokens, limit)
 	if fits {
-		err = p.store.CountImprovementTokens(ctx, p.job.Task, tokens)
+		err = p.Store.CountImprovementTokens(ctx, p.job.Task, tokens)
 	}
 	p.fault(err)
 	return fits, err

@@ -28,7 +28,7 @@ type Prospect struct {
 
 // Prospect looks at a submission, its team and the workers.
 func (q *Queue) Prospect(ctx context.Context, s store.Submission) (p Prospect, _ error) {
-	spent, err := q.store.TokensSpent(ctx, s.TeamID, s.ID)
+	spent, err := q.Store.TokensSpent(ctx, s.TeamID, s.ID)
 	if err != nil {
 		return p, err
 	}
@@ -50,7 +50,7 @@ func (q *Queue) Prospect(ctx context.Context, s store.Submission) (p Prospect, _
 		obstruct(true, strings.Replace(input.Message, "assay submit --run --local runs them", "assay improve does the same", 1))
 		return p, nil
 	}
-	offers, err := q.queue.KnownOffers(ctx)
+	offers, err := q.KnownOffers(ctx)
 	for _, model := range q.Models.Models {
 		if slices.Contains(offers, improveNeeds(model.Name)) {
 			p.Models = append(p.Models, model.Name)
@@ -81,7 +81,7 @@ func (q *Queue) Improve(ctx context.Context, s store.Submission, c store.Commiss
 		return none, errNoBaseline
 	}
 	c.Model = p.Models[chosen]
-	suite, err := q.store.Snapshot(ctx, s.TeamID, s.SuiteID)
+	suite, err := q.Store.Snapshot(ctx, s.TeamID, s.SuiteID)
 	if err != nil {
 		return none, err
 	}
@@ -89,8 +89,8 @@ func (q *Queue) Improve(ctx context.Context, s store.Submission, c store.Commiss
 	if err != nil {
 		return none, err
 	}
-	return q.store.CreateImprovement(ctx, s, c, func(tx *sql.Tx, task store.Task) error {
-		return q.queue.Add(ctx, tx, store.Job{Task: task, Needs: needs})
+	return q.Store.CreateImprovement(ctx, s, c, func(tx *sql.Tx, task store.Task) error {
+		return q.Add(ctx, tx, store.Job{Task: task, Needs: needs})
 	})
 }
 
@@ -98,17 +98,17 @@ var errNoBaseline = problem.Invalid("the submission has no baseline, so there is
 
 // CancelImprovement ends an improvement as failed, unless it has ended. What it has kept stays.
 func (q *Queue) CancelImprovement(ctx context.Context, of store.Improvement) error {
-	return q.queue.Cancel(ctx, of.TeamID, of.SubmissionID, func(job store.Job) bool { return job.Improvement == of.ID })
+	return q.CancelSome(ctx, of.TeamID, of.SubmissionID, func(job store.Job) bool { return job.Improvement == of.ID })
 }
 
 // Unmet returns the obligations of a submission's project that its tests are not known to meet.
 func (q *Queue) Unmet(ctx context.Context, s store.Submission) (unmet []review.Obligation, _ error) {
-	checklist, err := q.store.Checklist(ctx, s.TeamID, s.ProjectID)
+	checklist, err := q.Store.Checklist(ctx, s.TeamID, s.ProjectID)
 	if err != nil || len(checklist.Obligations) == 0 {
 		return nil, err
 	}
-	card, cardErr := q.store.Scorecard(ctx, s.TeamID, s.ID)
-	matching, matchingErr := q.store.Matching(ctx, s.TeamID, s.ID)
+	card, cardErr := q.Store.Scorecard(ctx, s.TeamID, s.ID)
+	matching, matchingErr := q.Store.Matching(ctx, s.TeamID, s.ID)
 	if err := errors.Join(cardErr, matchingErr); err != nil {
 		return nil, err
 	}

@@ -43,9 +43,8 @@ type Config struct {
 
 // Queue takes in work for any process, and does this one's share.
 type Queue struct {
+	*queue.Queue
 	Config
-	store    *store.Store
-	queue    *queue.Queue
 	children *child.Pool
 	panel    *review.Panel
 	lazy     lazySandbox
@@ -56,8 +55,8 @@ func New(config Config, db *store.Store, watching *monitor.Monitor, server bool)
 	// Each scoring uses every core, and may take the whole memory limit.
 	config.Workers = cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0), 2), 4))
 	config.Running.Budget = cmp.Or(config.Running.Budget, mutate.DefaultBudget)
-	q := &Queue{Config: config, store: db, children: child.NewPool(config.Workers, config.Limits, config.Log), panel: review.NewPanel(config.Models)}
-	q.queue, err = queue.New(queue.Config{
+	q := &Queue{Config: config, children: child.NewPool(config.Workers, config.Limits, config.Log), panel: review.NewPanel(config.Models)}
+	q.Queue, err = queue.New(queue.Config{
 		Store: db, Lanes: config.lanes(server), Ability: ability, Timing: config.Timing, Log: config.Log, Monitor: watching,
 		// A new sort of work is an entry here, and a lane if no queue suits it.
 		Kinds: map[store.Work]queue.Kind{
@@ -78,9 +77,9 @@ func (q *Queue) Start(ctx context.Context) error {
 	if err := q.queueRescoring(ctx); err != nil {
 		return err
 	}
-	return q.queue.Start(ctx, func() {
+	return q.Queue.Start(ctx, func() {
 		// Making a sandbox takes a moment, and most servers never need one.
-		if runs, _ := q.store.AnyTeamRuns(ctx); runs {
+		if runs, _ := q.Store.AnyTeamRuns(ctx); runs {
 			_ = q.StartRunning(ctx) // whoever asks for a run is told why not
 		}
 	})
@@ -88,16 +87,6 @@ func (q *Queue) Start(ctx context.Context) error {
 
 // Wait returns once a started queue has stopped.
 func (q *Queue) Wait() {
-	q.queue.Wait()
+	q.Queue.Wait()
 	q.children.Dismiss()
-}
-
-// Cancel ends all the work on a submission that has not ended, on whichever worker, as failed.
-func (q *Queue) Cancel(ctx context.Context, team, id string) error {
-	return q.queue.Cancel(ctx, team, id, func(store.Job) bool { return true })
-}
-
-// Obstacle says what worker a submission, or a review of it, is waiting for in vain. It is empty where there is no such wait.
-func (q *Queue) Obstacle(ctx context.Context, submission store.Submission) (string, error) {
-	return q.queue.Obstacle(ctx, submission)
 }

@@ -21,7 +21,7 @@ func (q *Queue) enqueueTask(ctx context.Context, tx *sql.Tx, task store.Task) er
 	if task.Work == store.Reviewing {
 		job.Needs = reviewerQueue(task.Reviewer)
 	}
-	return q.queue.Add(ctx, tx, job)
+	return q.Add(ctx, tx, job)
 }
 
 // Dispatcher returns what queues work for the panel.
@@ -53,15 +53,15 @@ type consultation struct {
 }
 
 func (q *Queue) consult(ctx context.Context, job store.Job) (c consultation, _ error) {
-	submission, err := q.store.Submission(ctx, job.Team, job.Submission)
+	submission, err := q.Store.Submission(ctx, job.Team, job.Submission)
 	if err != nil {
 		return c, err
 	}
-	c.Generator, c.projectID, c.account = submission.Generator, submission.ProjectID, q.store.Account(job.Team, job.Submission, q.panel.Cap)
-	if c.Card, err = q.store.Scorecard(ctx, job.Team, submission.ID); err != nil {
+	c.Generator, c.projectID, c.account = submission.Generator, submission.ProjectID, q.Store.Account(job.Team, job.Submission, q.panel.Cap)
+	if c.Card, err = q.Store.Scorecard(ctx, job.Team, submission.ID); err != nil {
 		return c, err
 	}
-	c.Snapshot, err = q.store.Snapshot(ctx, job.Team, submission.SuiteID)
+	c.Snapshot, err = q.Store.Snapshot(ctx, job.Team, submission.SuiteID)
 	return c, err
 }
 
@@ -70,15 +70,15 @@ func (q *Queue) review(ctx context.Context, job store.Job) (queue.Outcome, error
 	if err != nil {
 		return nil, err
 	}
-	if err := q.store.StartReview(ctx, job.Task); err != nil {
+	if err := q.Store.StartReview(ctx, job.Task); err != nil {
 		return nil, err
 	}
 	r, err := q.panel.Review(ctx, c.Suite, job.Reviewer, c.account)
-	return func(ctx context.Context) error { return q.store.FinishReview(ctx, job.Task, r) }, err
+	return func(ctx context.Context) error { return q.Store.FinishReview(ctx, job.Task, r) }, err
 }
 
 func (q *Queue) failReview(ctx context.Context, job store.Job, reason string) error {
-	return q.store.FinishReview(ctx, job.Task, review.Review{Reviewer: job.Reviewer, Status: review.Failed, Error: reason})
+	return q.Store.FinishReview(ctx, job.Task, review.Review{Reviewer: job.Reviewer, Status: review.Failed, Error: reason})
 }
 
 func (q *Queue) match(ctx context.Context, job store.Job) (queue.Outcome, error) {
@@ -86,20 +86,20 @@ func (q *Queue) match(ctx context.Context, job store.Job) (queue.Outcome, error)
 	if err != nil {
 		return nil, err
 	}
-	checklist, err := q.store.Checklist(ctx, job.Team, c.projectID)
+	checklist, err := q.Store.Checklist(ctx, job.Team, c.projectID)
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := q.store.Matching(ctx, job.Team, job.Submission)
+	earlier, err := q.Store.Matching(ctx, job.Team, job.Submission)
 	if err != nil {
 		return nil, err
 	}
 	m, err := q.panel.Match(ctx, c.Suite, slices.DeleteFunc(checklist.Obligations, earlier.Asked), c.account)
-	return func(ctx context.Context) error { return q.store.FinishMatching(ctx, job.Task, m) }, err
+	return func(ctx context.Context) error { return q.Store.FinishMatching(ctx, job.Task, m) }, err
 }
 
 func (q *Queue) failMatching(ctx context.Context, job store.Job, reason string) error {
-	return q.store.FinishMatching(ctx, job.Task, review.Matching{Status: review.Failed, Error: reason})
+	return q.Store.FinishMatching(ctx, job.Task, review.Matching{Status: review.Failed, Error: reason})
 }
 
 func (q *Queue) draft(ctx context.Context, job store.Job) (queue.Outcome, error) {
@@ -112,7 +112,7 @@ func (q *Queue) draft(ctx context.Context, job store.Job) (queue.Outcome, error)
 		return nil, &source.InputError{Message: failure.Message}
 	}
 	return func(ctx context.Context) error {
-		return q.store.ChangeChecklist(ctx, job.Team, c.projectID, func(list *store.Checklist) error {
+		return q.Store.ChangeChecklist(ctx, job.Team, c.projectID, func(list *store.Checklist) error {
 			extended, fault := review.Extend(list.Obligations, draft.Obligations...)
 			if fault != nil {
 				return &source.InputError{Message: fault.Error()}
@@ -127,7 +127,7 @@ func (q *Queue) draft(ctx context.Context, job store.Job) (queue.Outcome, error)
 
 // failDraft goes by the task's project, which outlasts the submission that was to be drafted from.
 func (q *Queue) failDraft(ctx context.Context, job store.Job, reason string) error {
-	return q.store.ChangeChecklist(ctx, job.Team, job.Project, func(list *store.Checklist) error {
+	return q.Store.ChangeChecklist(ctx, job.Team, job.Project, func(list *store.Checklist) error {
 		list.DraftStatus, list.DraftNote = review.Failed, reason
 		return nil
 	})

@@ -27,7 +27,7 @@ func (q *Queue) runTests(ctx context.Context, submission store.Submission, t *ch
 		return err
 	}
 	ctx, e.log = startLog(ctx, func(ctx context.Context, text string) error {
-		return q.store.AppendLog(ctx, submission.TeamID, submission.ID, text)
+		return q.Store.AppendLog(ctx, submission.TeamID, submission.ID, text)
 	})
 	defer func() { err = errors.Join(err, queue.Dispensable(e.log.close())) }()
 	baseline, err := e.baseline(ctx)
@@ -65,7 +65,7 @@ type side struct {
 // measure.Gather, it gives each a copy and dependencies of its own, so that a stranger's change cannot spoil its baseline's result.
 func (e *execution) onBothSides(ctx context.Context, t *child.Task, baseline string, stage store.Stage, take func(context.Context, side) (*evidence.Run, error)) error {
 	one := func(snapshot, prefix string, own *evidence.Run) (*evidence.Run, error) {
-		files, err := e.store.Snapshot(ctx, e.team.ID, snapshot)
+		files, err := e.Store.Snapshot(ctx, e.team.ID, snapshot)
 		if err := cmp.Or(err, t.Report(store.Progress{Stage: stage})); err != nil {
 			return nil, err
 		}
@@ -89,7 +89,7 @@ func (e *execution) baseline(ctx context.Context) (string, error) {
 	if e.submission.ComparedWith == "" {
 		return e.submission.WholeBaselineID, nil
 	}
-	earlier, err := e.store.Submission(ctx, e.team.ID, e.submission.ComparedWith)
+	earlier, err := e.Store.Submission(ctx, e.team.ID, e.submission.ComparedWith)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return "", err
 	} else if earlier.WholeSuiteID == "" {

@@ -50,7 +50,7 @@ func (q *Queue) StartRunning(ctx context.Context) error {
 	if _, err := q.sandbox(ctx); err != nil {
 		return err
 	}
-	return q.queue.Open(ctx, true)
+	return q.Open(ctx, true)
 }
 
 // CanRun says why neither this process nor any worker can run tests, if none can.
@@ -59,7 +59,7 @@ func (q *Queue) CanRun(ctx context.Context) error {
 	if here == nil {
 		return nil
 	}
-	if offers, err := q.queue.KnownOffers(ctx); err != nil || slices.Contains(offers, runQueue) {
+	if offers, err := q.KnownOffers(ctx); err != nil || slices.Contains(offers, runQueue) {
 		return err
 	}
 	return here
@@ -74,7 +74,7 @@ func (q *Queue) MayRun(ctx context.Context, team string) error {
 }
 
 func (q *Queue) runningTeam(ctx context.Context, id string) (store.Team, error) {
-	team, err := q.store.Team(ctx, id)
+	team, err := q.Store.Team(ctx, id)
 	if err == nil && !team.RunTests {
 		err = problem.Invalid("running tests on the server is off for this team: an admin can turn it on under Settings, or assay submit --run --local runs them where you are")
 	}

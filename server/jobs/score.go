@@ -16,7 +16,7 @@ func (q *Queue) Enqueue(ctx context.Context, tx *sql.Tx, submission store.Submis
 	if submission.GitURL != "" {
 		job.Needs = gitQueue
 	}
-	return q.queue.Add(ctx, tx, job)
+	return q.Add(ctx, tx, job)
 }
 
 // prepare fetches a submission, and scores it. Where the next step is not this process's to take, it passes the job on.
@@ -24,10 +24,10 @@ func (q *Queue) prepare(ctx context.Context, job store.Job) (queue.Outcome, erro
 	passOn := func(work store.Work, needs string) queue.Outcome {
 		next := store.Job{Task: store.Task{Work: work, Team: job.Team, Submission: job.Submission}, Needs: needs, Panel: job.Panel}
 		return func(ctx context.Context) error {
-			return q.store.ReplaceJob(ctx, job, func(tx *sql.Tx) error { return q.queue.Add(ctx, tx, next) })
+			return q.Store.ReplaceJob(ctx, job, func(tx *sql.Tx) error { return q.Add(ctx, tx, next) })
 		}
 	}
-	submission, err := q.store.Submission(ctx, job.Team, job.Submission)
+	submission, err := q.Store.Submission(ctx, job.Team, job.Submission)
 	if err != nil || submission.Status.Finished() {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (q *Queue) prepare(ctx context.Context, job store.Job) (queue.Outcome, erro
 }
 
 func (q *Queue) runAndScore(ctx context.Context, job store.Job) (queue.Outcome, error) {
-	submission, err := q.store.Submission(ctx, job.Team, job.Submission)
+	submission, err := q.Store.Submission(ctx, job.Team, job.Submission)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (q *Queue) runAndScore(ctx context.Context, job store.Job) (queue.Outcome, 
 	if err := q.runTests(ctx, submission, &t); err != nil {
 		return nil, err
 	}
-	if err := queue.Persist(ctx, func(ctx context.Context) error { return q.store.KeepServerRun(ctx, submission, t.Reported.Suite) }); err != nil {
+	if err := queue.Persist(ctx, func(ctx context.Context) error { return q.Store.KeepServerRun(ctx, submission, t.Reported.Suite) }); err != nil {
 		return nil, err
 	}
 	return q.score(ctx, job, t)
@@ -72,17 +72,17 @@ func (q *Queue) runAndScore(ctx context.Context, job store.Job) (queue.Outcome, 
 func (q *Queue) taskOf(ctx context.Context, submission store.Submission) (t child.Task, err error) {
 	team := submission.TeamID
 	t = child.Task{Scope: submission.Scope, Report: func(progress store.Progress) error {
-		return queue.Dispensable(q.store.SetProgress(ctx, team, submission.ID, progress))
+		return queue.Dispensable(q.Store.SetProgress(ctx, team, submission.ID, progress))
 	}}
-	if t.Suite, err = q.store.Snapshot(ctx, team, submission.SuiteID); err != nil {
+	if t.Suite, err = q.Store.Snapshot(ctx, team, submission.SuiteID); err != nil {
 		return t, err
 	}
 	if submission.BaselineID != "" {
-		if t.Baseline, err = q.store.Snapshot(ctx, team, submission.BaselineID); err != nil {
+		if t.Baseline, err = q.Store.Snapshot(ctx, team, submission.BaselineID); err != nil {
 			return t, err
 		}
 	}
-	t.Reported, err = q.store.ReportedRuns(ctx, submission)
+	t.Reported, err = q.Store.ReportedRuns(ctx, submission)
 	return t, err
 }
 
@@ -92,10 +92,10 @@ func (q *Queue) score(ctx context.Context, job store.Job, t child.Task) (queue.O
 	}
 	card, err := q.children.Score(ctx, job.Team, t)
 	return func(ctx context.Context) error {
-		return q.store.FinishAndReview(ctx, job.Team, job.Submission, card, q.dispatcherOf(job))
+		return q.Store.FinishAndReview(ctx, job.Team, job.Submission, card, q.dispatcherOf(job))
 	}, err
 }
 
 func (q *Queue) failSubmission(ctx context.Context, job store.Job, reason string) error {
-	return q.store.Fail(ctx, job.Team, job.Submission, reason)
+	return q.Store.Fail(ctx, job.Team, job.Submission, reason)
 }

@@ -64,7 +64,7 @@ func (q *Queue) needsFor(ctx context.Context, base string, suite *source.Snapsho
 			}
 		}
 	}
-	offers, err := q.queue.KnownOffers(ctx)
+	offers, err := q.KnownOffers(ctx)
 	best, most := base, 0
 	for _, offer := range offers {
 		in, tools := splitNeeds(offer)

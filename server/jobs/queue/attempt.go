@@ -101,15 +101,9 @@ func (q *Queue) perform(ctx context.Context, job store.Job) (_ Outcome, err erro
 func (q *Queue) doUntilStop(ctx context.Context, job store.Job) (Outcome, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go func() {
-		select {
-		case <-q.stopping:
-			cancel()
-		case <-ctx.Done():
-		}
-	}()
+	defer context.AfterFunc(q.working, cancel)()
 	result, err := q.kindOf(job).Do(ctx, job)
-	if closed(q.stopping) {
+	if q.working.Err() != nil {
 		return nil, cmp.Or(err, context.Canceled)
 	}
 	return result, err
@@ -130,7 +124,7 @@ func (q *Queue) judge(ctx context.Context, job store.Job, err error) (verdict st
 		return "done", nil
 	case errors.Is(err, store.ErrJobEnded) || errors.Is(context.Cause(ctx), store.ErrJobEnded):
 		return "cancelled", nil
-	case closed(q.stopping):
+	case q.working.Err() != nil:
 		// The signal that stops the worker may have reached git too, so the error says nothing of the job.
 		return again("postponed", 0)
 	case errors.Is(err, errNotOffered):
@@ -167,6 +161,15 @@ func (q *Queue) fail(ctx context.Context, job store.Job, reason string) error {
 	return q.conclude(ctx, job, func(ctx context.Context) error { return q.kindOf(job).Fail(ctx, job, reason) })
 }
 
+func (q *Queue) failAll(ctx context.Context, jobs []store.Job, reason func(store.Job) string) error {
+	for _, job := range jobs {
+		if err := q.fail(ctx, job, reason(job)); err != nil && !errors.Is(err, store.ErrJobEnded) {
+			return err
+		}
+	}
+	return nil
+}
+
 // putBack has a job start again at the head of its queue. It gets a new ID, so nothing that its last worker does can count.
 func (q *Queue) putBack(ctx context.Context, job store.Job) error {
 	return q.Store.ReplaceJob(store.Ending(ctx, job), job, func(tx *sql.Tx) error {
@@ -201,14 +204,5 @@ func pause(ctx context.Context, length time.Duration) {
 	select {
 	case <-time.After(length):
 	case <-ctx.Done():
-	}
-}
-
-func closed(signal <-chan struct{}) bool {
-	select {
-	case <-signal:
-		return true
-	default:
-		return false
 	}
 }

@@ -29,9 +29,6 @@ func (h *holdings) take(ctx context.Context, job store.Job) (_ context.Context, 
 	ctx, stop := context.WithCancelCause(ctx)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.jobs == nil {
-		h.jobs = map[int64]holding{}
-	}
 	h.jobs[job.ID] = holding{job, stop}
 	return ctx, func() {
 		stop(nil)

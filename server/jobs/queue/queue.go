@@ -7,10 +7,10 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
-	"errors"
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -69,16 +69,19 @@ type Queue struct {
 	held   holdings
 	// reporting is held while the state of this process is stored.
 	reporting sync.Mutex
-	// unserved has the needs that jobs wait with and that no live worker offers.
-	unserved unserved
-	stopping <-chan struct{}
-	tending  sync.WaitGroup
+	// unserved has, for the needs that no live worker offers, the time since which jobs have waited with them.
+	unserved atomic.Pointer[map[string]time.Time]
+	// working ends when the queue is told to stop.
+	working context.Context
+	tending sync.WaitGroup
 }
 
 // New returns a queue that takes jobs at once, and works on them after Start.
 func New(config Config) (*Queue, error) {
 	config.Lease = cmp.Or(config.Lease, defaultLease)
 	q := &Queue{id: rand.Text(), Config: config, opened: openLanes{meeting: map[string]Lane{}}}
+	q.held.jobs = map[int64]holding{}
+	q.unserved.Store(&map[string]time.Time{})
 	workers := river.NewWorkers()
 	for _, lane := range q.Lanes {
 		for _, needs := range lane.Offers {
@@ -122,7 +125,7 @@ func (q *Queue) Add(ctx context.Context, tx *sql.Tx, job store.Job) error {
 
 // Start works until ctx ends. It calls warmUp in the background, which may open lanes before any job is failed for want of one.
 func (q *Queue) Start(ctx context.Context, warmUp func()) error {
-	q.stopping = ctx.Done()
+	q.working = ctx
 	if !q.Store.Shared() {
 		// This process is the only one, so whatever is running has lost its worker.
 		if err := q.rescue(ctx, 0); err != nil {
@@ -158,8 +161,13 @@ func (q *Queue) Start(ctx context.Context, warmUp func()) error {
 // Wait returns once a started queue has stopped.
 func (q *Queue) Wait() { q.tending.Wait() }
 
-// Cancel ends some of the jobs that a submission has, on whichever worker, as failed.
-func (q *Queue) Cancel(ctx context.Context, team, id string, meant func(store.Job) bool) error {
+// Cancel ends all the work on a submission that has not ended, on whichever worker, as failed.
+func (q *Queue) Cancel(ctx context.Context, team, id string) error {
+	return q.CancelSome(ctx, team, id, func(store.Job) bool { return true })
+}
+
+// CancelSome is Cancel for the jobs that are meant.
+func (q *Queue) CancelSome(ctx context.Context, team, id string, meant func(store.Job) bool) error {
 	if _, err := q.Store.Submission(ctx, team, id); err != nil {
 		return err
 	}
@@ -170,10 +178,8 @@ func (q *Queue) Cancel(ctx context.Context, team, id string, meant func(store.Jo
 		if jobs = slices.DeleteFunc(jobs, func(job store.Job) bool { return !meant(job) }); err != nil || len(jobs) == 0 {
 			return err
 		}
-		for _, job := range jobs {
-			if err := q.fail(ctx, job, "it was cancelled"); err != nil && !errors.Is(err, store.ErrJobEnded) {
-				return err
-			}
+		if err := q.failAll(ctx, jobs, func(store.Job) string { return "it was cancelled" }); err != nil {
+			return err
 		}
 	}
 }

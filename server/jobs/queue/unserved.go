@@ -1,27 +1,14 @@
 package queue
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/assay/assay/store"
 )
-
-// unserved has, for the needs that no live worker offers, the time since which jobs have waited with them.
-type unserved struct {
-	since atomic.Pointer[map[string]time.Time]
-}
-
-func (u *unserved) get() map[string]time.Time {
-	if since := u.since.Load(); since != nil {
-		return *since
-	}
-	return nil
-}
 
 // failUnserved notes which jobs no worker can take, and fails those that have waited long enough for one.
 func (q *Queue) failUnserved(ctx context.Context) error {
@@ -35,26 +22,21 @@ func (q *Queue) failUnserved(ctx context.Context) error {
 			return err
 		}
 	}
-	earlier, since := q.unserved.get(), map[string]time.Time{}
+	earlier, since := *q.unserved.Load(), map[string]time.Time{}
 	for _, needs := range slices.DeleteFunc(waiting, func(needs string) bool { return slices.Contains(offers, needs) }) {
 		if since[needs] = earlier[needs]; since[needs].IsZero() {
 			since[needs] = time.Now()
 		}
 	}
-	q.unserved.since.Store(&since)
+	q.unserved.Store(&since)
 	for needs, start := range since {
 		// No other worker can join a database that is not shared.
 		if q.Store.Shared() && (q.Patience == 0 || time.Since(start) < q.Patience) {
 			continue
 		}
 		jobs, err := q.Store.JobsNeeding(ctx, needs)
-		if err != nil {
+		if err := cmp.Or(err, q.failAll(ctx, jobs, func(job store.Job) string { return "there was no worker that " + q.Ability(job) })); err != nil {
 			return err
-		}
-		for _, job := range jobs {
-			if err := q.fail(ctx, job, "there was no worker that "+q.Ability(job)); err != nil && !errors.Is(err, store.ErrJobEnded) {
-				return err
-			}
 		}
 	}
 	return nil
@@ -62,7 +44,7 @@ func (q *Queue) failUnserved(ctx context.Context) error {
 
 // Obstacle describes the first of a submission's jobs that no live worker can take, if there is one.
 func (q *Queue) Obstacle(ctx context.Context, submission store.Submission) (string, error) {
-	since := q.unserved.get()
+	since := *q.unserved.Load()
 	if len(since) == 0 {
 		return "", nil
 	}
