@@ -66,7 +66,8 @@ func (a *assessment) scorecard(snapshot *source.Snapshot) *Scorecard {
 		Schema: Schema, Formula: Formula, Score: round(a.total.score(), 1), Evidence: []rules.Evidence{rules.Read}, Totals: a.totals,
 		Dimensions: map[rules.Dimension]*float64{}, Estimated: []rules.Dimension{}, Deductions: a.total.deductions(), Axes: a.Measures,
 		Languages: a.languages(), Tests: make([]Test, len(a.suite.Tests)), Findings: a.describe(a.Findings, snapshot), Silenced: a.describe(a.Silenced, snapshot),
-		Uncounted: a.uncounted(), Unreached: []Symbol{}, SkippedFiles: append([]source.Skipped{}, a.suite.Skipped...),
+		Uncounted: a.uncounted(), Unreached: []Symbol{}, WeaklyReached: weaklyReached(a.symbols),
+		SkippedFiles: append([]source.Skipped{}, a.suite.Skipped...),
 	}
 	for _, dimension := range rules.Dimensions() {
 		card.Dimensions[dimension] = nil

@@ -292,6 +292,15 @@ const (
 	indirectSpan, mostIndirect, indirectChecks = 40, 2.0 / 3, 2
 )
 
+func percentAt(distance int) int {
+	if distance >= len(reachByDistance) {
+		return 0
+	}
+	return reachByDistance[distance]
+}
+
+func (r reached) percent() int { return max(percentAt(r.strong), percentAt(r.effective)*weakReach/100) }
+
 // extent is how far some tests go into some source. Those of a suite's parts add up.
 type extent struct {
 	// statements is the size of the source, and worth that of the checks, each of which is whole.
@@ -328,16 +337,10 @@ func extentOf(tests []*suite.Test, symbols []reached, statements int) extent {
 		}
 		e.worth += worth
 	}
-	percent := func(distance int) int {
-		if distance >= len(reachByDistance) {
-			return 0
-		}
-		return reachByDistance[distance]
-	}
 	for _, symbol := range symbols {
-		e.reach += max(percent(symbol.strong), percent(symbol.effective)*weakReach/100)
+		e.reach += symbol.percent()
 		if symbol.Fails {
-			e.failing, e.failures = e.failing+1, e.failures+percent(symbol.failing)
+			e.failing, e.failures = e.failing+1, e.failures+percentAt(symbol.failing)
 		}
 	}
 	return e

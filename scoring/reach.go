@@ -48,6 +48,18 @@ func reachOf(s *suite.Suite, language string, result *rules.Result) (symbols []r
 	return symbols
 }
 
+// weaklyReached returns the symbols that earn least, of those that earn something but not all.
+func weaklyReached(symbols []reached) []Symbol {
+	const most = 10
+	symbols = slices.DeleteFunc(slices.Clone(symbols), func(r reached) bool { return r.percent() == 0 || r.percent() == 100 })
+	slices.SortStableFunc(symbols, func(a, b reached) int { return a.percent() - b.percent() })
+	least := make([]Symbol, min(len(symbols), most))
+	for i := range least {
+		least[i] = Symbol{symbols[i].Path, symbols[i].Line, symbols[i].Name}
+	}
+	return least
+}
+
 // distances returns how many steps of mentions each name is from the nearest of some names.
 func distances(start []string, mentions map[string][][]string) func(name string) int {
 	known := make(map[string]int, len(mentions)/2)

@@ -36,8 +36,10 @@ type Scorecard struct {
 	Tests    []Test    `json:"tests"`
 	Findings []Finding `json:"findings"`
 	// Unreached lists public names of the source that no effective test reaches, up to MaxUnreached.
-	Unreached    []Symbol         `json:"unreached"`
-	SkippedFiles []source.Skipped `json:"skipped_files"`
+	Unreached []Symbol `json:"unreached"`
+	// WeaklyReached has a few that tests reach only through other code or with weak checks, the least reached first.
+	WeaklyReached []Symbol         `json:"weakly_reached"`
+	SkippedFiles  []source.Skipped `json:"skipped_files"`
 	// Settings are those in force: the baseline's, where there is one.
 	Settings settings.Settings `json:"settings"`
 	// Silenced has the findings that an assay:ignore comment takes out of every number above.

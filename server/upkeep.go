@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"runtime"
 	"runtime/debug"
 	"time"
 )
@@ -20,6 +21,8 @@ func (s *Server) upkeep(ctx context.Context) {
 		case <-tick:
 		}
 		// An idle server allocates too little to start a collection, and would keep for minutes what one large suite took.
+		// It takes two to empty the pools of buffers, of which the queue's small uses would keep even the largest alive.
+		runtime.GC()
 		debug.FreeOSMemory()
 	}
 }

@@ -187,7 +187,7 @@ func New(f NewForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = panel("Reports (optional)", "Results and coverage from your own test run: JUnit XML, TRX, go test -json, LCOV, Cobertura, JaCoCo or a Go cover profile.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = panel("Reports (optional)", "Results, coverage and mutants from your own tools: JUnit XML, TRX, go test -json, LCOV, Cobertura, JaCoCo, a Go cover profile, Stryker JSON or PIT XML.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -90,3 +90,11 @@ func axisGroups(keep func(*rules.Axis) bool) []axisGroup {
 	}
 	return groups
 }
+
+// comparedLabel explains a compared score that is not the one in the ring.
+func comparedLabel(card *scoring.Scorecard) string {
+	if card.ComparedScore() != card.Score {
+		return "on the evidence that both have"
+	}
+	return "score"
+}

@@ -19,7 +19,7 @@ import (
 type runFlags struct {
 	Run        bool          `env:"ASSAY_RUN"         help:"Run the project's tests, on a copy, for results, coverage and flakiness."`
 	Reruns     uint8         `env:"ASSAY_RERUNS"      help:"How often the tests are run again, shuffled, to find flaky ones." default:"3" placeholder:"3"`
-	Seed       uint32        `env:"ASSAY_SEED"        help:"The seed of the first shuffle." default:"1" placeholder:"1"`
+	Seed       uint32        `env:"ASSAY_SEED"        help:"The seed of the first shuffle, and of the order of the mutants." default:"1" placeholder:"1"`
 	RunTimeout time.Duration `env:"ASSAY_RUN_TIMEOUT" help:"Longest time for running a suite, reruns included." default:"15m" placeholder:"15m"`
 	RunLog     bool          `env:"ASSAY_RUN_LOG"     help:"Stream all that the tests print to standard error."`
 	Cache      string        `env:"ASSAY_CACHE"       help:"Where copies of projects are kept, if not in the user's cache folder." placeholder:"DIR"`

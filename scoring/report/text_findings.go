@@ -123,11 +123,14 @@ func (r *textReport) declaresTest(finding scoring.Finding) bool {
 }
 
 func (r *textReport) unreached() {
-	symbols := r.card.Unreached
+	symbols, heading := r.card.Unreached, "Public code that no test seems to reach"
+	if len(symbols) == 0 && slices.ContainsFunc(r.card.Priorities(3), func(p scoring.Priority) bool { return p.Cause == scoring.UnreachedCause }) {
+		symbols, heading = r.card.WeaklyReached[:min(len(r.card.WeaklyReached), 5)], "Public code that tests reach least"
+	}
 	if len(symbols) == 0 {
 		return
 	}
-	r.heading("Public code that no test seems to reach")
+	r.heading(heading)
 	shown := r.shown(len(symbols), 5)
 	var rows [][]span
 	for _, symbol := range symbols[:shown] {

@@ -17,7 +17,7 @@ var cannotFail = &Axis{
 				continue
 			}
 			p.Standing[test].Effective = false
-			place, reason := test.Place, "it has no assertion. That the code under test might throw is no check of its result"
+			place, reason := test.Place, "it has no assertion, so it shows only that the code does not throw"
 			if len(test.Assertions) > 0 {
 				first := test.Assertions[0]
 				reason = inertia[first.Inert]

@@ -109,7 +109,7 @@ func (c *Checkout) MergeBase(ctx context.Context, ref string) (Base, error) {
 	case len(tips) == 0 && c.shallow:
 		return Base{}, c.tooShallow(ref)
 	case len(tips) == 0:
-		return Base{}, badInput("unknown git ref %q: the repository has no such branch, tag or commit%s", ref, fetchAdvice(ref))
+		return Base{}, badInput("unknown git ref %q: the repository has no such branch, tag or commit%s", ref, c.advice(ref))
 	case c.head == "":
 		return Base{tips[0], ref}, nil
 	}
@@ -208,9 +208,13 @@ func (c *Checkout) tooShallow(ref string) error {
 		"In GitHub Actions, set fetch-depth: 0 on actions/checkout. In GitLab CI, set GIT_DEPTH: 0.", ref, fetchBranches)
 }
 
-func fetchAdvice(ref string) string {
-	if strings.ContainsAny(ref, "~^") {
+// advice says what to do about a ref that the repository lacks.
+func (c *Checkout) advice(ref string) string {
+	switch {
+	case strings.ContainsAny(ref, "~^"):
 		return ""
+	case (ref == "main" || ref == "master") && c.DefaultBranch != "" && c.DefaultBranch != ref:
+		return ". Its default branch is " + c.DefaultBranch
 	}
 	return ". If it is only on the remote, run: git fetch " + fetchBranches
 }

@@ -42,9 +42,9 @@ type GitRequest struct {
 
 // UploadRequest describes the multipart form that intake reads.
 type UploadRequest struct {
-	Suite          []huma.FormFile `json:"suite" nullable:"false" doc:"One zip or tar.gz, or files named by their relative paths."`
+	Suite          []huma.FormFile `json:"suite" nullable:"false" doc:"One zip, tar or tar.gz, or files named by their relative paths."`
 	Baseline       []huma.FormFile `json:"baseline,omitempty" nullable:"false" doc:"The suite to compare with, in the same form. By default, the named project's latest on its default branch."`
-	Report         []huma.FormFile `json:"report,omitempty" nullable:"false" doc:"Results or coverage: JUnit XML, TRX, go test -json, LCOV, Cobertura, JaCoCo XML or a Go cover profile."`
+	Report         []huma.FormFile `json:"report,omitempty" nullable:"false" doc:"Results, coverage or mutants: JUnit XML, TRX, go test -json, LCOV, Cobertura, JaCoCo XML, a Go cover profile, Stryker JSON or PIT XML."`
 	BaselineReport []huma.FormFile `json:"baseline_report,omitempty" nullable:"false" doc:"The same, of the baseline. By default, those of the project's latest submission of the same files."`
 	WholeRun       bool            `json:"whole_run,omitempty" doc:"The reports cover every test that the project runs, so a test that they lack is never discovered."`
 	Labels

@@ -92,7 +92,7 @@ func newIndex(card *scoring.Scorecard) *index {
 	slices.SortStableFunc(x.files, func(a, b views.File) int {
 		return cmp.Or(cmp.Compare(b.Errors, a.Errors), cmp.Compare(b.Warnings, a.Warnings))
 	})
-	for _, symbol := range card.Unreached {
+	for _, symbol := range slices.Concat(card.Unreached, card.WeaklyReached) {
 		x.named[symbol.Path] = true
 	}
 	if card.Mutation != nil {
