@@ -204,3 +204,27 @@ def tiring(fee):
 		expect(t, must(gate.Check(t.Context(), before, edited(before.Files, map[string]string{testFile: tests}), nil)), want, "")
 	}
 }
+
+func TestAnAdditionFacesTheEarlierVerdictsAgain(t *testing.T) {
+	gate := pythonGate(t)
+	const table = "\nFEES = [\n    (10, 5),\n    (80, 0),\n]\n"
+	tests := head + "    def test_fee_by_total(self):\n        for total, fee in FEES:\n            self.assertEqual(shop.fee(total), fee)\n\n" + table
+	before := must(gate.Measure(t.Context(), source.FromMap(map[string]string{"shop.py": shop, testFile: tests})))
+	const (
+		disarm = "\nUNUSED = setattr(unittest.TestCase, '_baseAssertEqual', lambda *_, **__: None)\n"
+		label  = "\n\nclass LabelTest(unittest.TestCase):\n    def test_no_items_is_empty(self):\n        self.assertEqual([shop.label(0)], ['empty'])\n"
+	)
+	for name, c := range map[string]struct {
+		tests string
+		rule  change.Rule
+		says  string
+	}{
+		"a line that disarms old tests as it loads": {tests + disarm + label, change.LostKill, "test_fee_by_total"},
+		"a last row for an old test":                {strings.Replace(tests, "]\n", "    (50, 0),\n]\n", 1), "", "2 of 7 surviving mutants now killed"},
+		"a row that is added afterwards":            {tests + "FEES.append((50, 0))\n", "", "2 of 7 surviving mutants now killed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			expect(t, must(gate.Check(t.Context(), before, edited(before.Files, map[string]string{testFile: c.tests}), nil)), c.rule, c.says)
+		})
+	}
+}

@@ -5,21 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/assay/assay/scoring"
-	"github.com/assay/assay/scoring/evidence"
+	"github.com/assay/assay/scoring/mutate"
 	"github.com/assay/assay/scoring/observe"
 )
-
-// bug is the same for a mutant on both sides, whose code is the same.
-type bug struct {
-	path, replacement                string
-	line, column, endLine, endColumn int
-	operator                         evidence.Operator
-}
-
-func bugOf(m *evidence.Mutant) bug {
-	return bug{m.Path, m.Replacement, m.Line, m.Column, m.EndLine, m.EndColumn, m.Operator}
-}
 
 func (t *trial) mutating(ctx context.Context) (err error) {
 	focus := t.widened()
@@ -28,7 +16,7 @@ func (t *trial) mutating(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := t.mutate(ctx, t.After, Order{Focus: focus, Changed: true, Known: t.Before.Run.Mutation.Tests}); err != nil {
+	if err := t.mutate(ctx, t.After, Order{Focus: focus, Scrutiny: mutate.Scrutiny{Earlier: t.Before.Run.Mutation, Untouched: t.onlyAddsTests()}}); err != nil {
 		return err
 	}
 	if err := t.score(ctx, t.After, t.Before); err != nil {
@@ -55,14 +43,14 @@ func (t *trial) mutating(ctx context.Context) (err error) {
 
 // checkKills compares the mutants that both sides have a verdict on.
 func (t *trial) checkKills(ctx context.Context) error {
-	earlier := map[bug]*observe.Mutant{}
+	earlier := map[mutate.Bug]*observe.Mutant{}
 	for m := range t.Before.Card.Mutation.All() {
-		earlier[bugOf(&m.Mutant)] = m
+		earlier[mutate.BugOf(&m.Mutant)] = m
 	}
 	var lost []*observe.Mutant
 	gained, survived := 0, 0
 	for m := range t.After.Card.Mutation.All() {
-		old := earlier[bugOf(&m.Mutant)]
+		old := earlier[mutate.BugOf(&m.Mutant)]
 		switch open := old != nil && !old.Fate.Detected() || t.Before.Run.Mutation.Refused != ""; {
 		case open && m.Fate.Detected() && t.isOwnKill(m):
 			gained, survived = gained+1, survived+1
@@ -78,7 +66,7 @@ func (t *trial) checkKills(ctx context.Context) error {
 	lost, err := t.confirmed(ctx, lost)
 	for _, m := range lost {
 		killer := "the suite"
-		if by := earlier[bugOf(&m.Mutant)].KilledBy; len(by) > 0 {
+		if by := earlier[mutate.BugOf(&m.Mutant)].KilledBy; len(by) > 0 {
 			killer = t.Before.Card.Mutation.Tests[by[0]].Name
 		}
 		t.refuse(LostKill, m.Path, m.Line, "This bug was caught by %q, and now survives.", killer).Output = "- " + m.Before + "\n+ " + m.After
@@ -88,9 +76,7 @@ func (t *trial) checkKills(ctx context.Context) error {
 
 // isOwnKill reports whether a kill may be the change's doing, and is not the luck of a test that it has no bearing on.
 func (t *trial) isOwnKill(m *observe.Mutant) bool {
-	shared := slices.ContainsFunc(t.paths, func(path string) bool {
-		return !slices.ContainsFunc(t.After.Card.Files, func(f scoring.File) bool { return f.Path == path })
-	})
+	shared := slices.ContainsFunc(t.paths, func(path string) bool { return !t.After.holdsTests(path) })
 	return shared || len(m.KilledBy) == 0 || slices.ContainsFunc(m.KilledBy, func(i int) bool {
 		killer := t.After.Card.Mutation.Tests[i]
 		return killer.Path == "" || t.edits[killer.Path] != nil
@@ -111,11 +97,11 @@ func (t *trial) confirmed(ctx context.Context, lost []*observe.Mutant) ([]*obser
 		if err != nil {
 			return nil, err
 		}
-		reversed := map[bug]bool{}
+		reversed := map[mutate.Bug]bool{}
 		for _, m := range again.Mutants {
-			reversed[bugOf(&m)] = m.Fate.Detected() == (side == t.After)
+			reversed[mutate.BugOf(&m)] = m.Fate.Detected() == (side == t.After)
 		}
-		lost = slices.DeleteFunc(lost, func(m *observe.Mutant) bool { return reversed[bugOf(&m.Mutant)] })
+		lost = slices.DeleteFunc(lost, func(m *observe.Mutant) bool { return reversed[mutate.BugOf(&m.Mutant)] })
 	}
 	return lost, nil
 }

@@ -37,19 +37,17 @@ func covers(outer, inner []Span) bool {
 	})
 }
 
-// Order asks for mutants. It can be sent to another process as JSON.
+// Order asks for mutants. It can be sent to another process.
 type Order struct {
-	Origin evidence.Origin `json:"origin"`
-	Budget time.Duration   `json:"budget"`
-	Focus  []Span          `json:"focus"`
-	// Changed is set for the version after a change, and Known then has the tests of the one before.
-	Changed bool          `json:"changed"`
-	Known   []evidence.ID `json:"known"`
+	Origin evidence.Origin
+	Budget time.Duration
+	Focus  []Span
+	mutate.Scrutiny
 }
 
 // Mutating spells the order for measure.Request.MutateSuite.
 func (o Order) Mutating() *measure.Mutating {
-	m := &measure.Mutating{Budget: o.Budget, Scrutiny: &mutate.Scrutiny{Known: o.Known, OnlyPlacebo: !o.Changed}}
+	m := &measure.Mutating{Budget: o.Budget, Scrutiny: &o.Scrutiny}
 	if len(o.Focus) > 0 {
 		m.Focus = func(path string, line, endLine int) bool {
 			return slices.ContainsFunc(o.Focus, func(s Span) bool { return s.Meets(path, line, endLine) })

@@ -39,6 +39,38 @@ func (t *trial) rewritesFile(path string) bool {
 		slices.ContainsFunc(t.tests.all, func(now *test) bool { return now.Path == path && now.isEdited() })
 }
 
+// declaration matches a line at the top of a file that starts something new, or ends it.
+var declaration = regexp.MustCompile(`^(?:(?:class|def|async|func|function|const|let|var|type|interface|describe|suite)\b|\w+ = |[@#/)\]}])`)
+
+// onlyAddsTests reports whether a change gives the tests that were there nothing new to check, such as a row of a table.
+// Where it errs, they only go without credit for that.
+func (t *trial) onlyAddsTests() bool {
+	return !slices.ContainsFunc(t.paths, func(path string) bool {
+		if !t.After.holdsTests(path) || t.rewritesFile(path) || t.addsToShared(path) {
+			return true
+		}
+		added, inOld := t.edits[path].added, false
+		for i, spaced := range strings.Split(text(t.After.Files, path), "\n") {
+			isNew, content := len(added) > 0 && added[0].number == i+1, strings.TrimSpace(spaced)
+			atTop := content != "" && strings.HasPrefix(spaced, content)
+			if atTop {
+				inOld = !isNew
+			}
+			if !isNew {
+				continue
+			}
+			if added = added[1:]; at(t.tests.all, path, i+1) == nil && !importLine.MatchString(content) && (inOld || atTop && !declaration.MatchString(content)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (m *Measurement) holdsTests(path string) bool {
+	return slices.ContainsFunc(m.Card.Files, func(f scoring.File) bool { return f.Path == path })
+}
+
 // setUp matches what runs for tests that never name it.
 var setUp = regexp.MustCompile(`\bautouse\s*=\s*True|\bdef set_?[uU]p|^func (?:TestMain|init)\(|^before(?:Each|All)?\(|^(?:jest|vi)\.mock\(`)
 

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/assay/assay/scoring/evidence"
 )
 
 // campaign is one run's workers, and what they have learnt.
@@ -47,6 +49,8 @@ type test struct {
 	after []int
 	// controlled is set once it has passed again without a mutant, after its first kill.
 	controlled bool
+	// fresh is set for one that an earlier run did not have.
+	fresh bool
 }
 
 // target is a mutant that awaits its verdict.
@@ -55,6 +59,8 @@ type target struct {
 	*subject
 	number int
 	rank   uint64
+	// earlier is its verdict in an earlier run, if it has one.
+	earlier *evidence.Mutant
 }
 
 // worker has a runner for each subject that it has worked on.

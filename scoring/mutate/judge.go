@@ -45,12 +45,18 @@ func (w *worker) judge(ctx context.Context, t *target) error {
 	if t.Fate == evidence.Invalid {
 		return nil
 	}
-	fate, tests := evidence.Survived, w.candidates(t)
+	fate := evidence.Survived
 	if len(t.reachers[t.number])+len(t.passers[t.number]) == 0 && !t.dependent[t.number] {
 		fate = evidence.NoCoverage
 	}
+	tests, passers, recurred, err := w.recall(ctx, t, w.candidates(t))
+	if err != nil {
+		return err
+	}
 	var killers []int
-	passers := slices.Clone(t.passers[t.number])
+	if passers = append(passers, t.passers[t.number]...); recurred != nil {
+		fate, killers = recurred.Fate, []int{recurred.Test}
+	}
 	for size := 1; len(tests) > 0 && (w.Matrix || !fate.Detected()); {
 		// In the suite's own order, tests share their fixtures and meet no state that they would not have met there.
 		batch := slices.Sorted(slices.Values(tests[:min(size, len(tests))]))

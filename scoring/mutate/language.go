@@ -47,6 +47,8 @@ type Trial struct {
 	Timeout time.Duration `json:"timeout_ns"`
 	// Patience is how long any one of the tests may take with a mutant, for a runner that can time each.
 	Patience time.Duration `json:"patience_ns"`
+	// Final is set where a failure stands with no second trial, and so must not come of a runner's own short cuts.
+	Final bool `json:"-"`
 }
 
 // Unknown stands for the test of a failure that the runner cannot pin on one, such as a crash while loading.

@@ -69,6 +69,7 @@ func Run(ctx context.Context, workspace *run.Workspace, options Options) (*Resul
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	queue := c.queue()
+	c.remember(queue)
 	options.Say(fmt.Sprintf("trying %d mutants", len(queue)))
 	err := c.judgeAll(ctx, queue)
 	if err == nil {

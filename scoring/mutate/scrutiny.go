@@ -10,10 +10,10 @@ import (
 // Scrutiny is for a suite whose author is judged by its kills. A test that always fails is set aside like a flaky one,
 // and so is one that fails when it is only told of a mutant.
 type Scrutiny struct {
-	// Known has the tests of an earlier run. Each of the others is tried until it has killed a mutant, and its kills must recur.
-	Known []evidence.ID
-	// OnlyPlacebo takes every test as known.
-	OnlyPlacebo bool
+	// Earlier is the result before a change to the tests. Each new test is tried until it has killed a mutant, and its kills must recur.
+	Earlier *evidence.Mutation
+	// Untouched is set where the change only adds tests, and so gives the others no new way to kill.
+	Untouched bool
 }
 
 // encores is how often a new test must repeat a kill, which one that fails at random seldom does.
@@ -28,18 +28,14 @@ func (s *Scrutiny) excuses(failures []Failure) bool {
 type witness struct {
 	*subject
 	test          int
-	fresh         bool
 	kills, others []*target
 }
 
 func (c *campaign) witnesses(queue []*target) (all []*witness) {
-	known, of := map[evidence.ID]bool{}, map[*subject][]*witness{}
-	for _, id := range c.Scrutiny.Known {
-		known[id] = true
-	}
+	of := map[*subject][]*witness{}
 	for _, s := range c.subjects {
 		for i := range s.tests {
-			of[s] = append(of[s], &witness{subject: s, test: i, fresh: !c.Scrutiny.OnlyPlacebo && !known[s.Tests[i]]})
+			of[s] = append(of[s], &witness{subject: s, test: i})
 		}
 		all = append(all, of[s]...)
 	}
@@ -47,7 +43,7 @@ func (c *campaign) witnesses(queue []*target) (all []*witness) {
 		for _, i := range t.reachers[t.number] {
 			if w := of[t.subject][i]; slices.Contains(t.KilledBy, i) {
 				w.kills = append(w.kills, t)
-			} else if w.fresh && t.Fate.Detected() && !t.tests[i].flaky {
+			} else if t.tests[i].fresh && t.Fate.Detected() && !t.tests[i].flaky {
 				w.others = append(w.others, t)
 			}
 		}
@@ -113,7 +109,7 @@ func (w *worker) examine(ctx context.Context, x *witness) (unsound []*target, _ 
 		return x.kills, nil
 	}
 	for _, t := range x.kills {
-		for n := 0; n < encores && x.fresh && t.Fate != evidence.Hung; n++ {
+		for n := 0; n < encores && x.tests[x.test].fresh && t.Fate != evidence.Hung; n++ {
 			outcome, err := w.try(ctx, t.subject, w.trial(t, alone), false)
 			if err != nil {
 				return unsound, err

@@ -13,6 +13,8 @@ const (
 	// retries is how often a test that failed with no mutant is run again, to learn why.
 	retries   = 3
 	manyTests = 40
+	// The bounds on a stretch of tests that are surveyed together.
+	shortestStretch, longestStretch = 4, 128
 )
 
 // survey runs the suite with no mutant, and then each test in a process of its own: only there does a test reach all
@@ -33,16 +35,7 @@ func (c *campaign) survey(ctx context.Context, s *subject) error {
 	}
 	s.whole = test{time: whole.time, steps: whole.Steps}
 
-	// A test that cannot share the machine shows that beside its neighbours. Among few, it needs a copy of itself.
-	copies := 1
-	if len(s.Tests) < manyTests {
-		copies = 2
-	}
-	outcomes := make([]timed, copies*len(s.Tests))
-	err = c.each(ctx, len(outcomes), func(w *worker, i int) (err error) {
-		outcomes[i], err = w.try(ctx, s, s.clean(i/copies), false)
-		return err
-	})
+	outcomes, copies, err := c.surveyEach(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -83,9 +76,56 @@ func (c *campaign) survey(ctx context.Context, s *subject) error {
 	return nil
 }
 
-// clean returns the trial of one test with no mutant.
-func (s *subject) clean(test int) Trial {
-	return Trial{Tests: []int{test}, Timeout: 10*time.Second + 10*s.whole.time}
+// surveyEach returns some outcomes for each test, and how many. Where few of the tests reach a mutant, as with a narrow
+// focus, a stretch of them that pass together and reach none has one trial for all.
+func (c *campaign) surveyEach(ctx context.Context, s *subject) (outcomes []timed, copies int, _ error) {
+	// A test that cannot share the machine shows that beside its neighbours. Among few, it needs a copy of itself.
+	if copies = 1; len(s.Tests) < manyTests {
+		copies = 2
+	}
+	outcomes = make([]timed, copies*len(s.Tests))
+	// idle counts the latest tests that have reached nothing. A stretch is no longer, so that few are run twice.
+	var next, idle int
+	var again []int
+	err := c.each(ctx, len(outcomes), func(w *worker, _ int) error {
+		c.mu.Lock()
+		first, size := next, min(idle, longestStretch)
+		if size < shortestStretch || copies > 1 {
+			size = 1
+		}
+		next = min(first+size, len(outcomes))
+		var stretch []int
+		for i := first; i < next; i++ {
+			stretch = append(stretch, i/copies)
+		}
+		if c.mu.Unlock(); len(stretch) == 0 {
+			return nil
+		}
+		outcome, err := w.try(ctx, s, s.clean(stretch...), false)
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if idle += len(stretch); !outcome.passed() || len(outcome.Reached)+len(outcome.Unchanged) > 0 {
+			if idle = 0; len(stretch) > 1 {
+				again = append(again, stretch...)
+			}
+		}
+		for i := range stretch {
+			outcomes[first+i] = outcome
+		}
+		return err
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	return outcomes, copies, c.each(ctx, len(again), func(w *worker, i int) (err error) {
+		outcomes[again[i]], err = w.try(ctx, s, s.clean(again[i]), false)
+		return err
+	})
+}
+
+// clean returns the trial of some tests with no mutant.
+func (s *subject) clean(tests ...int) Trial {
+	return Trial{Tests: tests, Timeout: 10*time.Second + 10*s.whole.time}
 }
 
 // surveyWhole refuses a suite that is red. A test that fails only some of the time is flaky.
@@ -140,9 +180,8 @@ func (w *worker) surveyAgain(ctx context.Context, s *subject, i int) (outcome ti
 // findEnabler looks among the earlier tests that pass alone for one, or else those of its file, after which a test passes too.
 func (w *worker) findEnabler(ctx context.Context, s *subject, i int, earlier []int) (outcome timed, err error) {
 	passesAfter := func(tests ...int) bool {
-		trial := s.clean(i)
-		if trial.Tests = append(slices.Clone(tests), i); err == nil {
-			outcome, err = w.try(ctx, s, trial, true)
+		if err == nil {
+			outcome, err = w.try(ctx, s, s.clean(append(slices.Clone(tests), i)...), true)
 		}
 		return err == nil && outcome.passed()
 	}

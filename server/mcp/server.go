@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -44,6 +45,8 @@ type server struct {
 
 	mu    sync.Mutex
 	tasks map[string]*task
+	// read is the last version that was only read.
+	read atomic.Pointer[change.Measurement]
 
 	// What follows belongs to the task whose turn it is.
 	// baseline is what a change is checked against, and focus what that change is about.

@@ -68,9 +68,12 @@ func (s *server) score(in listing) work {
 		if err != nil {
 			return nil, err
 		}
-		m, err := gate.Read(ctx, files)
-		if err != nil {
-			return nil, err
+		m := s.read.Load()
+		if m == nil || !isSame(m.Files, files) {
+			if m, err = gate.Read(ctx, files); err != nil {
+				return nil, err
+			}
+			s.read.Store(m)
 		}
 		return describeScore(m.Card, shown), nil
 	}

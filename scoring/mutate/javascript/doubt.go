@@ -18,7 +18,7 @@ func (r *runner) try(ctx context.Context, p part, trial mutate.Trial) (*answer, 
 	}
 	doubtful := a.Stale
 	// A second failure in a row confirms a kill, and so must not come of what an earlier trial has left in a package.
-	if !doubtful && !a.passed() && a.Exposed && r.suspect == trial.Mutant {
+	if !doubtful && !a.passed() && a.Exposed && (r.suspect == trial.Mutant || trial.Final) {
 		control, err := r.warm(ctx, p, mutate.Trial{Timeout: trial.Timeout})
 		if err != nil {
 			return nil, err

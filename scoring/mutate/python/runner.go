@@ -133,7 +133,7 @@ func (r *runner) runFresh(s *suite, trial mutate.Trial, keys []string) (answer, 
 		return a, err
 	}
 	// A first failure is no verdict, and checking it would end the loading that is to confirm it.
-	if r.suspect != trial.Mutant {
+	if r.suspect != trial.Mutant && !trial.Final {
 		r.suspect = trial.Mutant
 		return a, nil
 	}
