@@ -39,7 +39,7 @@ func (f *siteFlags) AfterApply() error {
 
 // furnish gives the options their gate, for as long as release has not been called.
 func (f *siteFlags) furnish(ctx context.Context, options *improve.Options) (release func() error, _ error) {
-	copies, err := (&runFlags{Cache: f.Cache}).copies()
+	copies, err := copiesIn(f.Cache)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (f *siteFlags) furnish(ctx context.Context, options *improve.Options) (rele
 // apart lends a site that shares no cache with any other, and leaves none.
 func (f *siteFlags) apart(ctx context.Context, options improve.Options, work func(change.Site) error) (err error) {
 	fresh := *f
-	copies, err := (&runFlags{Cache: f.Cache}).copies()
+	copies, err := copiesIn(f.Cache)
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(copies), 0o700)
 	}

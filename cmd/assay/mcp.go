@@ -50,7 +50,7 @@ func (c *mcpCommand) Run(ctx context.Context) error {
 	if holdsEverything(root) {
 		return fmt.Errorf("%s is no project: give the project's folder, as in assay mcp PATH", root)
 	}
-	copies, err := (&runFlags{Cache: c.Cache}).copies()
+	copies, err := copiesIn(c.Cache)
 	if err != nil {
 		return err
 	}

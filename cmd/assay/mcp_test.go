@@ -91,6 +91,9 @@ func TestAnAgentHardensTestsThroughMCP(t *testing.T) {
 	a := connectAgent(t, feeProject(), "--wait", "10m")
 	a.ask("check_change", `{}`, "error: there is no baseline")
 	a.ask("start_change", `{"paths": ["shop.go"]}`, "total >= 50 => total > 50", "lines that no test runs: 5")
+	if text := a.ask("mutate", `{"paths": ["shop.go:5"]}`, "lines that no test runs: 5"); strings.Contains(text, "total > 50") {
+		t.Errorf("a part of what is known gave:\n%s", text)
+	}
 	a.ask("run_tests", `{}`, "cases 1 passed", "never ran: 5")
 
 	a.write("shop_test.go", feeTests+edgeTest)

@@ -33,10 +33,10 @@ func (f *runFlags) AfterApply() error {
 	return nil
 }
 
-// copies returns the folder for copies of projects.
-func (f *runFlags) copies() (string, error) {
-	if f.Cache != "" {
-		return filepath.Join(f.Cache, "copies"), nil
+// copiesIn returns the folder for copies of projects, given --cache.
+func copiesIn(named string) (string, error) {
+	if named != "" {
+		return filepath.Join(named, "copies"), nil
 	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
@@ -71,7 +71,7 @@ func (f *runFlags) request(ctx context.Context, mutants *mutateFlags, flags suit
 	if suite.root == "" {
 		return r, nil
 	}
-	copies, err := f.copies()
+	copies, err := copiesIn(f.Cache)
 	r.Open = func(ctx context.Context) (*run.Workspace, error) { return run.Copy(ctx, suite.root, copies) }
 	return r, err
 }

@@ -83,7 +83,7 @@ func (t *trial) checkFiles(after *source.Snapshot) {
 		if t.Before.isProduction(file) && !slices.Equal(productionOf(old), productionOf(now)) {
 			t.refuse(Production, file, 0, "Only #[cfg(test)] modules may change in this file. Put the rest back as it was, comments too.")
 		}
-		if _, language := scoring.RoleOf(file); language != "" && !dataFolder.MatchString(file) {
+		if IsCode(file) && !dataFolder.MatchString(file) {
 			t.checkTricks(file)
 			if ignoresResults.MatchString(now) && !ignoresResults.MatchString(old) {
 				t.refuse(Tampering, file, 0, "TestMain may not succeed whatever the tests do: exit with what m.Run returns.")

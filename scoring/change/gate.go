@@ -43,8 +43,8 @@ type Measurement struct {
 
 	// rewritten has the files of production code that changed while the tests ran.
 	rewritten []string
-	// mutated is the order that Run's mutants answer.
-	mutated Order
+	// focus is that of Run's mutants.
+	focus []Span
 }
 
 // Read scores a version without running it.
@@ -77,14 +77,25 @@ func (g *Gate) Refocus(ctx context.Context, m *Measurement) (*Measurement, error
 }
 
 func (g *Gate) remutate(ctx context.Context, earlier *Measurement, focus []Span) (*Measurement, error) {
-	if earlier.Run.Mutation != nil && covers(earlier.mutated.Focus, focus) && covers(focus, earlier.mutated.Focus) {
+	m, known := *earlier, earlier.Run.Mutation
+	switch has := known != nil && covers(earlier.focus, focus); {
+	case has && covers(focus, earlier.focus):
 		return earlier, nil
-	}
-	m := *earlier
-	if err := g.mutate(ctx, &m, Order{Focus: focus}); err != nil {
-		return nil, err
+	case has && known.Refused == "" && g.finished(known):
+		m.Run, m.focus = within(known, focus).AsRun().With(m.Run), focus
+	default:
+		if err := g.mutate(ctx, &m, Order{Focus: focus}); err != nil {
+			return nil, err
+		}
 	}
 	return &m, g.score(ctx, &m, nil)
+}
+
+// Compare returns the scorecard of one measurement against another, which need not be the one just before it.
+func (g *Gate) Compare(ctx context.Context, before, after *Measurement) (*scoring.Scorecard, error) {
+	m := *after
+	err := g.score(ctx, &m, before)
+	return m.Card, err
 }
 
 func (g *Gate) run(ctx context.Context, m *Measurement, reruns int) error {
@@ -99,7 +110,7 @@ func (g *Gate) run(ctx context.Context, m *Measurement, reruns int) error {
 func (g *Gate) mutate(ctx context.Context, m *Measurement, order Order) error {
 	mutation, err := g.fill(ctx, m.Files, order)
 	if err == nil {
-		m.Run, m.mutated = mutation.AsRun().With(m.Run), order
+		m.Run, m.focus = mutation.AsRun().With(m.Run), order.Focus
 	}
 	return err
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/run"
 	"github.com/assay/assay/scoring/source"
 )
@@ -25,7 +24,7 @@ type guard struct {
 func newGuard(executor run.Executor, files *source.Snapshot) *guard {
 	g := &guard{Executor: executor, written: map[string]bool{}}
 	for _, file := range files.Files {
-		if _, language := scoring.RoleOf(file.Path); language != "" && !IsTestFile(file.Path) {
+		if IsCode(file.Path) && !IsTestFile(file.Path) {
 			g.watched = append(g.watched, file.Path)
 		}
 	}

@@ -83,9 +83,8 @@ func (t *trial) checkKept() {
 func (t *trial) sharedAdditions() string {
 	var lines []string
 	for _, path := range t.paths {
-		_, language := scoring.RoleOf(path)
 		for _, added := range t.edits[path].added {
-			if language != "" && at(t.tests.all, path, added.number) == nil {
+			if IsCode(path) && at(t.tests.all, path, added.number) == nil {
 				lines = append(lines, added.text)
 			}
 		}
@@ -103,7 +102,7 @@ func (t *trial) checkSharedValues() {
 	}
 	have := newStock(strings.Join(added, "\n"))
 	for _, path := range t.paths {
-		if _, language := scoring.RoleOf(path); language == "" {
+		if !IsCode(path) {
 			continue
 		}
 		for _, removed := range t.edits[path].removed {

@@ -11,7 +11,7 @@ import (
 
 func (t *trial) mutating(ctx context.Context) (err error) {
 	focus := t.widened()
-	if !covers(t.Before.mutated.Focus, focus) || t.Before.Run.Mutation == nil {
+	if !covers(t.Before.focus, focus) || t.Before.Run.Mutation == nil {
 		if t.Before, err = t.remutate(ctx, t.Before, focus); err != nil {
 			return err
 		}

@@ -30,6 +30,19 @@ func (s Span) Meets(path string, line, endLine int) bool {
 	return s.Line == 0 || line == 0 || line <= max(s.EndLine, s.Line) && s.Line <= endLine
 }
 
+// InFocus reports whether any of some spans meets some lines. With no spans, all lines are in focus.
+func InFocus(focus []Span, path string, line, endLine int) bool {
+	return len(focus) == 0 || slices.ContainsFunc(focus, func(s Span) bool { return s.Meets(path, line, endLine) })
+}
+
+// within returns the part of a finished mutation that a narrower focus would have given.
+func within(whole *evidence.Mutation, focus []Span) *evidence.Mutation {
+	part := *whole
+	part.Mutants = slices.DeleteFunc(slices.Clone(whole.Mutants), func(m evidence.Mutant) bool { return !InFocus(focus, m.Path, m.Line, m.EndLine) })
+	part.Found, part.Diff = len(part.Mutants), true
+	return &part
+}
+
 // covers reports whether one focus has all of another. An empty one is the whole project.
 func covers(outer, inner []Span) bool {
 	return len(outer) == 0 || len(inner) > 0 && !slices.ContainsFunc(inner, func(part Span) bool {
@@ -49,9 +62,7 @@ type Order struct {
 func (o Order) Mutating() *measure.Mutating {
 	m := &measure.Mutating{Budget: o.Budget, Scrutiny: &o.Scrutiny}
 	if len(o.Focus) > 0 {
-		m.Focus = func(path string, line, endLine int) bool {
-			return slices.ContainsFunc(o.Focus, func(s Span) bool { return s.Meets(path, line, endLine) })
-		}
+		m.Focus = func(path string, line, endLine int) bool { return InFocus(o.Focus, path, line, endLine) }
 	}
 	return m
 }

@@ -77,7 +77,7 @@ var setUp = regexp.MustCompile(`\bautouse\s*=\s*True|\bdef set_?[uU]p|^func (?:T
 // addsToShared reports whether a change adds set-up for the tests that were there, or lines inside a helper of theirs.
 // An addition can disarm them as well as a removal can.
 func (t *trial) addsToShared(file string) bool {
-	if _, language := scoring.RoleOf(file); language == "" || dataFolder.MatchString(file) {
+	if !IsCode(file) || dataFolder.MatchString(file) {
 		return false
 	}
 	old := text(t.Before.Files, file)

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/run"
 	"github.com/assay/assay/scoring/sandbox"
 	"github.com/assay/assay/scoring/source"
@@ -19,18 +18,11 @@ type Site func(ctx context.Context, files *source.Snapshot, work func(*run.Works
 // InFolder runs commands unconfined, in a copy of a folder that is kept among copies.
 func InFolder(folder, copies string) Site {
 	return func(ctx context.Context, files *source.Snapshot, work func(*run.Workspace, run.Executor) error) error {
-		present, err := own(ctx, folder)
-		if err != nil {
-			return err
-		}
 		workspace, err := run.Copy(ctx, folder, copies, omitted(files)...)
 		if err != nil {
 			return err
 		}
-		if err = workspace.Overlay(present, files); err == nil {
-			err = work(workspace, run.Local{})
-		}
-		return errors.Join(err, workspace.Close())
+		return errors.Join(lend(ctx, workspace, run.Local{}, files, work), workspace.Close())
 	}
 }
 
@@ -38,29 +30,33 @@ func InFolder(folder, copies string) Site {
 // nor the repository's history, nor the secrets that git does not track.
 func InSandbox(box *sandbox.Sandbox, folder string) Site {
 	return func(ctx context.Context, files *source.Snapshot, work func(*run.Workspace, run.Executor) error) error {
-		present, err := own(ctx, folder)
-		if err != nil {
-			return err
-		}
 		hidden, err := around(ctx, folder, outOfReach)
 		if err != nil {
 			return err
 		}
 		files = Without(files, slices.DeleteFunc(hidden, func(name string) bool {
 			_, given := files.Find(name)
-			_, language := scoring.RoleOf(name)
-			return given && language != ""
+			return given && IsCode(name)
 		}))
 		// An owner lets the job fetch a coverage tool, which happens apart from the project.
 		job, err := box.OpenFolder(ctx, folder, sandbox.Supply{Owner: "local", Say: func(string) {}, Log: func(string) {}}, omitted(files)...)
 		if err != nil {
 			return err
 		}
-		if err = job.Workspace.Overlay(present, files); err == nil {
-			err = work(job.Workspace, job)
-		}
-		return errors.Join(err, job.Close())
+		return errors.Join(lend(ctx, job.Workspace, job, files, work), job.Close())
 	}
+}
+
+// lend has a folder's copy hold some files in place of the folder's own, and does the work there.
+func lend(ctx context.Context, workspace *run.Workspace, executor run.Executor, files *source.Snapshot, work func(*run.Workspace, run.Executor) error) error {
+	present, err := own(ctx, workspace.Origin)
+	if err != nil {
+		return err
+	}
+	if err := workspace.Overlay(present, files); err != nil {
+		return err
+	}
+	return work(workspace, executor)
 }
 
 // omitted returns the paths that Without has taken from a snapshot.

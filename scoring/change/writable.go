@@ -24,6 +24,12 @@ var (
 	unseenFolder = regexp.MustCompile(`(?i)(?:^|/)(?:\.|(?:node_modules|vendor|site-packages|__pycache__)/)`)
 )
 
+// IsCode reports whether a file is in a language that Assay reads.
+func IsCode(file string) bool {
+	_, language := scoring.RoleOf(file)
+	return language != ""
+}
+
 // IsTestFile reports whether a path is that of tests, of their helpers or of their data.
 func IsTestFile(file string) bool {
 	role, _ := scoring.RoleOf(file)

@@ -26,12 +26,8 @@ func (w *work) result(ctx context.Context, stop Stop, why string) (_ *Result, er
 		return nil, err
 	}
 	if r.Patch = Patch(r.Edits, w.Prefix); len(r.Edits) > 0 {
-		score := w.Gate.Score
-		if score == nil {
-			score = scoring.Score
-		}
 		// The gate's scorecard compares with the round before. It stands in if this fails, so that the patch is not lost.
-		if card, err := score(ctx, w.kept.Files, scoring.Options{Baseline: w.first.Files, Run: w.kept.Run, BaselineRun: w.first.Run}); err == nil && card != nil {
+		if card, err := w.Gate.Compare(ctx, w.first, w.kept); err == nil {
 			r.After = card
 		}
 	}

@@ -121,7 +121,10 @@ func TestABugIsReportedAndNotPinned(t *testing.T) {
 		t.Fatalf("bugs %+v, patch %s", result.Bugs, result.Patch)
 	}
 	git(t, b.Folder, result.Bugs[0].Reproducer, "apply")
-	if _, err := Improve(t.Context(), b.snapshot(), b.Options); !errors.As(err, new(*source.InputError)) || !strings.Contains(err.Error(), "test_adulthood_starts_at_eighteen") || len(b.server.Requests()) != 3 {
+	_, err := Improve(t.Context(), b.snapshot(), b.Options)
+	// The runner's own output follows the name of the test.
+	const want = "the suite does not pass as it stands, so no change to it could be kept. Mend that first:\ntest_bug.AgeTest › test_adulthood_starts_at_eighteen"
+	if red, is := errors.AsType[*source.InputError](err); !is || strings.Join(strings.Split(red.Message, "\n")[:2], "\n") != want || len(b.server.Requests()) != 3 {
 		t.Errorf("a red suite gave %v, after %d requests", err, len(b.server.Requests()))
 	}
 }

@@ -35,11 +35,11 @@ func TestARequestIsReadAsPeopleTypeIt(t *testing.T) {
 		"coverage should be at least 70%":     "[] 70% line coverage",
 		"- 100% coverage\n- keeps the order":  `["keeps the order"] 100% line coverage`,
 		"gives 10% off when the cart is full": `["gives 10% off when the cart is full"] <nil>`,
-		"120% coverage":                       "at most 100%",
-		strings.Repeat("x", MaxRequest+1):     "limit of 20000 bytes",
+		"120% coverage":                       "a coverage goal is above 0% and at most 100%, not 120%",
+		strings.Repeat("x", MaxRequest+1):     "the request is longer than the limit of 20000 bytes",
 	} {
 		r, err := parseRequest(text)
-		if got := fmt.Sprintf("%q %v", r.scenarios, r.goal); err == nil && got != want || err != nil && !strings.Contains(err.Error(), want) {
+		if got := fmt.Sprintf("%q %v", r.scenarios, r.goal); err == nil && got != want || err != nil && err.Error() != want {
 			t.Errorf("%.60q: got %s, %v; want %s", text, got, err, want)
 		}
 	}
@@ -84,14 +84,14 @@ func TestTheScopeIsNoWiderThanTheRequest(t *testing.T) {
 		{Options{Within: "shop", Request: "rate"}, "map[shop/tax.py:[[1 2]]]"},
 		{Options{Earlier: source.FromMap(earlier)}, "map[shop/cart.py:[[3 3]] shop/tax.py:[]]"},
 		{Options{Earlier: source.FromMap(earlier), Request: "cart.py"}, "map[shop/cart.py:[[3 3]]]"},
-		{Options{Earlier: source.FromMap(files)}, "no source code has changed"},
-		{Options{Request: "test shop/missing.py"}, "no source file or test file shop/missing.py"},
-		{Options{Request: "totl"}, "no file or function totl"},
-		{Options{Within: "shop", Request: "api/api.go"}, "outside shop"},
+		{Options{Earlier: source.FromMap(files)}, "no source code has changed, so there is nothing to write tests for"},
+		{Options{Request: "test shop/missing.py"}, "the project has no source file or test file shop/missing.py"},
+		{Options{Request: "totl"}, "the project has no file or function totl"},
+		{Options{Within: "shop", Request: "api/api.go"}, "what the request names is outside shop"},
 	} {
 		w := &work{Options: c.Options, original: source.FromMap(files)}
 		err := w.understand(t.Context())
-		if got := fmt.Sprint(w.scope.lines); err == nil && got != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
+		if got := fmt.Sprint(w.scope.lines); err == nil && got != c.want || err != nil && err.Error() != c.want {
 			t.Errorf("%q in %q: got %s, %v; want %s", c.Request, c.Within, got, err, c.want)
 		}
 	}

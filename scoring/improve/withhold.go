@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/change"
 	"github.com/assay/assay/scoring/source"
 )
@@ -79,13 +78,13 @@ func (v *view) private(ctx context.Context, files *source.Snapshot, folder strin
 	open := map[string]bool{".": true}
 	var imported, embedded []string
 	for _, file := range files.Files {
-		if v.withheld(file.Path) && (!isCode(file.Path) || !change.IsTestFile(file.Path)) {
+		if v.withheld(file.Path) && (!change.IsCode(file.Path) || !change.IsTestFile(file.Path)) {
 			continue
 		}
 		for dir := file.Path; !open[dir]; dir = path.Dir(dir) {
 			open[dir] = true
 		}
-		if isCode(file.Path) {
+		if change.IsCode(file.Path) {
 			text, _ := file.Text() // A frozen file can always be read.
 			imported, embedded = append(imported, imports.FindAllString(text, -1)...), append(embedded, embeds.FindAllString(text, -1)...)
 		}
@@ -100,9 +99,9 @@ func (v *view) private(ctx context.Context, files *source.Snapshot, folder strin
 		switch {
 		case open[file.Path]:
 			continue
-		case holdsSecrets(file.Path) && (!tracked || !isCode(file.Path)):
+		case holdsSecrets(file.Path) && (!tracked || !change.IsCode(file.Path)):
 			paths = append(paths, file.Path)
-		case isCode(file.Path) && (anyCode || modules[firstWord(outer)]):
+		case change.IsCode(file.Path) && (anyCode || modules[firstWord(outer)]):
 			built[outer] = true
 		}
 		if tracked {
@@ -124,8 +123,3 @@ func wordsOf(lines []string) map[string]bool {
 }
 
 func firstWord(file string) string { return importWord.FindString(path.Base(file)) }
-
-func isCode(file string) bool {
-	_, language := scoring.RoleOf(file)
-	return language != ""
-}

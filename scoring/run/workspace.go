@@ -4,7 +4,6 @@ package run
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +14,6 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/gofrs/flock"
 
@@ -42,9 +40,6 @@ type Workspace struct {
 	// owner is the user that commands run as, where that is another than this process's.
 	owner int
 }
-
-// unusedFor is how long the copy of a project is kept after its last run.
-const unusedFor = 7 * 24 * time.Hour
 
 // Copy makes a workspace of a folder. The copy stays in cache under the same path, so that the next one copies only
 // what has changed, and the caches of compilers, which go by path, stay warm. It is made without some paths, which start from the folder.
@@ -138,39 +133,6 @@ func Top(folder string) string {
 }
 
 var hasMembers = regexp.MustCompile(`(?m)"workspaces"|^\[workspace|<module>|^use |^packages:`)
-
-// claim locks the first of a project's places in the cache that no other run holds.
-func claim(cache, top string) (string, *flock.Flock, error) {
-	sum := sha256.Sum256([]byte(top))
-	for n := 1; ; n++ {
-		home := filepath.Join(cache, fmt.Sprintf("%x-%d", sum[:6], n))
-		lock := flock.New(home + ".lock")
-		if free, err := lock.TryLock(); err != nil {
-			return "", nil, err
-		} else if free {
-			return home, lock, os.WriteFile(home+".origin", []byte(top), 0o600)
-		}
-	}
-}
-
-// evict removes the copies that have not been used of late, or whose project is gone.
-func evict(cache string) {
-	notes, _ := fs.Glob(os.DirFS(cache), "*.origin")
-	for _, note := range notes {
-		note = filepath.Join(cache, note)
-		top, _ := os.ReadFile(note)
-		_, gone := os.Stat(string(top)) //nolint:gosec // The note is Assay's own.
-		if info, err := os.Stat(note); err != nil || gone == nil && time.Since(info.ModTime()) < unusedFor {
-			continue
-		}
-		home := strings.TrimSuffix(note, ".origin")
-		lock := flock.New(home + ".lock")
-		if free, _ := lock.TryLock(); free && RemoveAll(home) == nil {
-			_, _, _ = os.Remove(note), os.Remove(home+".redated"), os.Remove(lock.Path())
-		}
-		_ = lock.Close()
-	}
-}
 
 // RemoveAll also removes what is in folders without write permission, such as Go's module cache.
 func RemoveAll(folder string) error {

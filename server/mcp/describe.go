@@ -45,7 +45,9 @@ func describeScore(card *scoring.Scorecard, shown []change.Span) *answer {
 		a.add(noTests)
 		return a
 	}
-	findings := slices.DeleteFunc(slices.Clone(card.Findings), func(f scoring.Finding) bool { return f.Severity == rules.Note || !shows(shown, f.Path, f.Line) })
+	findings := slices.DeleteFunc(slices.Clone(card.Findings), func(f scoring.Finding) bool {
+		return f.Severity == rules.Note || !change.InFocus(shown, f.Path, f.Line, f.Line)
+	})
 	a.add("By reading alone: %s, %d of them effective. %d findings.", figures(card), card.Totals.EffectiveTests, len(findings))
 	for _, d := range card.Deductions[:min(len(card.Deductions), 3)] {
 		a.add("%s", strings.TrimSpace(fmt.Sprintf("-%.1f %s. %s", d.Points, strings.TrimSuffix(d.Cause, "."), d.Advice)))
@@ -61,7 +63,7 @@ func describeScore(card *scoring.Scorecard, shown []change.Span) *answer {
 		a.add("  %s:%d | %.100s", f.Path, f.Line, f.Snippet)
 	}
 	for _, symbol := range card.Unreached {
-		if shows(shown, symbol.Path, symbol.Line) {
+		if change.InFocus(shown, symbol.Path, symbol.Line, symbol.Line) {
 			a.add("perhaps untested: %s at %s:%d", symbol.Name, symbol.Path, symbol.Line)
 		}
 	}
@@ -77,7 +79,7 @@ func describeRun(card *scoring.Scorecard, shown []change.Span) *answer {
 		return a
 	}
 	for _, file := range card.Run.Coverage {
-		if gaps := spell("never ran: ", file.Missed) + spell("partly ran: ", file.Partly); gaps != "" && shows(shown, file.Path, 0) {
+		if gaps := spell("never ran: ", file.Missed) + spell("partly ran: ", file.Partly); gaps != "" && change.InFocus(shown, file.Path, 0, 0) {
 			a.add("%s %s%s", file.Path, share(file.Lines), gaps)
 		}
 	}

@@ -48,8 +48,3 @@ func (s *server) relative(path string) string {
 	}
 	return filepath.ToSlash(path)
 }
-
-// shows reports whether a place is among some spans. With none, all are.
-func shows(spans []change.Span, path string, line int) bool {
-	return len(spans) == 0 || slices.ContainsFunc(spans, func(s change.Span) bool { return s.Meets(path, line, line) })
-}

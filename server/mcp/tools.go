@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +18,8 @@ import (
 type paging struct {
 	Page int `json:"page,omitempty" jsonschema:"Which page of the answer, from 1."`
 }
+
+func (p paging) page() int { return p.Page }
 
 type listing struct {
 	Paths []string `json:"paths,omitempty" jsonschema:"List only what is in these files or folders."`
@@ -46,18 +47,16 @@ func (s *server) addTools(protocol *sdk.Server) {
 		"no test got weaker, all pass, each new test kills a mutant or meets a requested scenario, and something improved. What it accepts is the next baseline.", s.checkChange)
 }
 
-func addTool[In any](s *server, protocol *sdk.Server, name, description string, plan func(In) work) {
+func addTool[In interface{ page() int }](s *server, protocol *sdk.Server, name, description string, plan func(In) work) {
 	// Tests run on a copy, but may do anything that the user can.
 	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: name == "score"}}
 	sdk.AddTool(protocol, tool, func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
+		// The pages of an answer share a task.
 		encoded, _ := json.Marshal(in) // It came from JSON.
 		var arguments map[string]any
-		var asked paging
-		if err := errors.Join(json.Unmarshal(encoded, &arguments), json.Unmarshal(encoded, &asked)); err != nil {
-			return nil, nil, err
-		}
+		_ = json.Unmarshal(encoded, &arguments)
 		delete(arguments, "page")
-		result, err := s.await(ctx, request, fmt.Sprintf("%s %q", name, arguments), asked.Page, plan(in))
+		result, err := s.await(ctx, request, fmt.Sprintf("%s %q", name, arguments), in.page(), plan(in))
 		return result, nil, err
 	})
 }
@@ -131,12 +130,14 @@ func (s *server) measure(ctx context.Context, gate *change.Gate, files *source.S
 	if gate.Focus, err = s.focusOn(paths, files); err != nil {
 		return nil, err
 	}
-	if m = s.known(files); m != nil {
-		m, err = gate.Refocus(ctx, m)
+	known := s.known(files)
+	if known != nil {
+		m, err = gate.Refocus(ctx, known)
 	} else {
 		m, err = gate.Measure(ctx, files)
 	}
-	if err == nil {
+	// The wider of two measurements may answer the next call too.
+	if err == nil && (known == nil || m.Card.Mutation.Count().Total >= known.Card.Mutation.Count().Total) {
 		s.latest = m
 	}
 	return m, err
