@@ -19,37 +19,40 @@ import (
 	"github.com/assay/assay/scoring/sandbox"
 )
 
-// siteFlags says where and for how long code that a model wrote is run.
-type siteFlags struct {
-	NoSandbox  bool          `help:"Run what the model writes as you, with your files, network and git history in reach."`
+// gateFlags bounds the work of a gate, which measures a project again and again.
+type gateFlags struct {
 	RunTimeout time.Duration `env:"ASSAY_RUN_TIMEOUT" default:"15m" placeholder:"15m" help:"Longest time for one run of the suite, reruns included."`
-	Budget     time.Duration `env:"ASSAY_BUDGET"      default:"30m" placeholder:"30m" help:"Longest time for one measuring of mutants."`
-	RunLog     bool          `env:"ASSAY_RUN_LOG"     help:"Stream all that the tests print to standard error."`
+	Budget     time.Duration `env:"ASSAY_BUDGET"      default:"30m" placeholder:"30m" help:"Longest time for one measuring of mutants. Past it, the result is a random sample."`
 	Cache      string        `env:"ASSAY_CACHE"       placeholder:"DIR" help:"Where copies of projects are kept, if not in the user's cache folder."`
-	Toolchain  []string      `env:"ASSAY_TOOLCHAIN"   placeholder:"DIR" type:"existingdir" help:"A further folder that tests may read, with its bin on their PATH."`
 }
 
-// AfterApply is called by kong.
-func (f *siteFlags) AfterApply() error {
+// gate returns one that works unconfined on a copy of a folder, with the folder for such copies.
+func (f gateFlags) gate(folder string) (_ change.Gate, copies string, err error) {
 	if f.RunTimeout <= 0 || f.Budget <= 0 {
-		return errors.New("--run-timeout and --budget must be above zero")
+		return change.Gate{}, "", errors.New("--run-timeout and --budget must be above zero")
 	}
-	return nil
+	copies, err = copiesIn(f.Cache)
+	return change.Gate{Site: change.InFolder(folder, copies), Origin: evidence.Local, Timeout: f.RunTimeout, Budget: f.Budget}, copies, err
+}
+
+// siteFlags says where and for how long code that a model wrote is run.
+type siteFlags struct {
+	NoSandbox bool `help:"Run what the model writes as you, with your files, network and git history in reach."`
+	gateFlags
+	RunLog    bool     `env:"ASSAY_RUN_LOG"   help:"Stream all that the tests print to standard error."`
+	Toolchain []string `env:"ASSAY_TOOLCHAIN" placeholder:"DIR" type:"existingdir" help:"A further folder that tests may read, with its bin on their PATH."`
 }
 
 // furnish gives the options their gate, for as long as release has not been called.
 func (f *siteFlags) furnish(ctx context.Context, options *improve.Options) (release func() error, _ error) {
-	copies, err := copiesIn(f.Cache)
+	gate, copies, err := f.gate(options.Folder)
 	if err != nil {
 		return nil, err
 	}
-	ticker := watch(&measure.Request{}, f.RunLog)
-	options.Gate = change.Gate{Origin: evidence.Local, Timeout: f.RunTimeout, Budget: f.Budget, Say: ticker.say, Log: ticker.log}
-	options.Gate.Progress = func(done, total int) {
-		ticker.count(measure.Progress{Done: done, Total: total, Deadline: ticker.started.Add(f.Budget)})
-	}
-	if f.NoSandbox {
-		options.Gate.Site = change.InFolder(options.Folder, copies)
+	var watched measure.Request
+	ticker := watch(&watched, f.RunLog)
+	gate.Say, gate.Log, gate.Progress = watched.Say, watched.Log, watched.Progress
+	if options.Gate = gate; f.NoSandbox {
 		return func() error { ticker.erase(); return nil }, nil
 	}
 	folder, lock, err := claimSandbox(filepath.Join(filepath.Dir(copies), "sandboxes"))

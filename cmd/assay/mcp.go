@@ -13,22 +13,18 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/assay/assay/scoring"
-	"github.com/assay/assay/scoring/change"
-	"github.com/assay/assay/scoring/evidence"
 	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/server/client"
 	"github.com/assay/assay/server/mcp"
 )
 
 type mcpCommand struct {
-	Path       string        `arg:"" default:"." type:"existingdir" help:"The project's folder."`
-	Skill      bool          `help:"Print the skill that teaches an agent the loop, and exit."`
-	Install    string        `name:"install-skill" placeholder:"DIR" help:"Write that skill to DIR/assay/SKILL.md, and exit."`
-	Wait       time.Duration `env:"ASSAY_WAIT"        default:"50s" help:"How long a call waits before it answers that its work goes on."`
-	RunTimeout time.Duration `env:"ASSAY_RUN_TIMEOUT" default:"15m" help:"Longest time for running the suite, reruns included."`
-	Budget     time.Duration `env:"ASSAY_BUDGET"      default:"30m" help:"Longest time for mutants. Past it, the result is a random sample."`
-	Server     string        `env:"ASSAY_SERVER"      placeholder:"URL" help:"A server that reviews may be sent to, with the token in ASSAY_TOKEN."`
-	Cache      string        `env:"ASSAY_CACHE"       placeholder:"DIR" help:"Where copies of projects and reviews are kept, if not in the user's cache folder."`
+	Path    string        `arg:"" default:"." type:"existingdir" help:"The project's folder."`
+	Skill   bool          `help:"Print the skill that teaches an agent the loop, and exit."`
+	Install string        `name:"install-skill" placeholder:"DIR" help:"Write that skill to DIR/assay/SKILL.md, and exit."`
+	Wait    time.Duration `env:"ASSAY_WAIT"        default:"50s" help:"How long a call waits before it answers that its work goes on."`
+	Server  string        `env:"ASSAY_SERVER"      placeholder:"URL" help:"A server that reviews may be sent to, with the token in ASSAY_TOKEN."`
+	gateFlags
 }
 
 // Run serves the tools on standard input and output.
@@ -39,8 +35,8 @@ func (c *mcpCommand) Run(ctx context.Context) error {
 		return err
 	case c.Install != "":
 		return c.installSkill()
-	case min(c.Wait, c.RunTimeout, c.Budget) <= 0:
-		return errors.New("--wait, --run-timeout and --budget must be above zero")
+	case c.Wait <= 0:
+		return errors.New("--wait must be above zero")
 	}
 	root, err := filepath.EvalSymlinks(c.Path)
 	if err != nil {
@@ -50,7 +46,7 @@ func (c *mcpCommand) Run(ctx context.Context) error {
 	if holdsEverything(root) {
 		return fmt.Errorf("%s is no project: give the project's folder, as in assay mcp PATH", root)
 	}
-	copies, err := copiesIn(c.Cache)
+	gate, _, err := c.gate(root)
 	if err != nil {
 		return err
 	}
@@ -64,9 +60,9 @@ func (c *mcpCommand) Run(ctx context.Context) error {
 	}
 	serving, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	gate.Score = scoreOrStop(stop)
 	err = mcp.Serve(serving, mcp.Config{
-		Root: root, Wait: c.Wait, Server: server, Reviews: filepath.Join(cmp.Or(c.Cache, filepath.Join(cache, "assay")), "reviews"), Version: version(),
-		Gate: change.Gate{Site: change.InFolder(root, copies), Origin: evidence.Local, Timeout: c.RunTimeout, Budget: c.Budget, Score: scoreOrStop(stop)},
+		Root: root, Gate: gate, Wait: c.Wait, Server: server, Reviews: filepath.Join(cmp.Or(c.Cache, filepath.Join(cache, "assay")), "reviews"), Version: version(),
 	}, &sdk.StdioTransport{})
 	if ctx.Err() != nil {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/evidence"
 	"github.com/assay/assay/scoring/measure"
+	"github.com/assay/assay/scoring/mutate"
 	"github.com/assay/assay/scoring/run"
 	"github.com/assay/assay/scoring/source"
 )
@@ -21,7 +22,7 @@ type Gate struct {
 	Origin evidence.Origin
 	// Score stands in for scoring.Score. For a suite without tests it returns scoring.ErrNoTests, or nothing at all.
 	Score measure.Scorer
-	// Mutate stands in for Order.Fill at the Site.
+	// Mutate stands in for mutating at the Site.
 	Mutate func(context.Context, *source.Snapshot, Order) (*evidence.Mutation, error)
 	// Focus limits what is mutated. It is widened for a change that rewrites existing tests.
 	Focus []Span
@@ -31,7 +32,7 @@ type Gate struct {
 	Timeout, Budget time.Duration
 	// Say is told of each stage, Log of each line that a run prints, and Progress of each verdict on a mutant.
 	Say, Log func(line string)
-	Progress func(done, total int)
+	Progress func(measure.Progress)
 }
 
 // Measurement is what is known of one version of the project.
@@ -116,12 +117,16 @@ func (g *Gate) mutate(ctx context.Context, m *Measurement, order Order) error {
 }
 
 func (g *Gate) fill(ctx context.Context, files *source.Snapshot, order Order) (mutation *evidence.Mutation, err error) {
-	files, order.Origin, order.Budget = Without(files, g.Without), g.Origin, g.Budget
+	files, order.Budget = Without(files, g.Without), g.Budget
 	if g.Mutate != nil {
 		mutation, err = g.Mutate(ctx, files, order)
 	} else {
 		err = g.Site(ctx, files, func(workspace *run.Workspace, executor run.Executor) (err error) {
-			mutation, err = order.Fill(ctx, workspace, executor, files, g.Say, g.Progress)
+			request := measure.Request{Suite: measure.Side{Read: files}, Executor: executor, Origin: g.Origin, Mutating: order.Mutating(), Say: g.Say, Progress: g.Progress}
+			// That the files cannot be mutated is evidence, and no error.
+			if mutation, err = request.MutateSuite(ctx, workspace); mutate.IsRefusal(err) {
+				return nil
+			}
 			return err
 		})
 	}

@@ -2,7 +2,6 @@ package change
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"time"
@@ -10,8 +9,6 @@ import (
 	"github.com/assay/assay/scoring/evidence"
 	"github.com/assay/assay/scoring/measure"
 	"github.com/assay/assay/scoring/mutate"
-	"github.com/assay/assay/scoring/run"
-	"github.com/assay/assay/scoring/source"
 )
 
 // Span is a folder, a file, or some lines of a file.
@@ -52,7 +49,6 @@ func covers(outer, inner []Span) bool {
 
 // Order asks for mutants. It can be sent to another process.
 type Order struct {
-	Origin evidence.Origin
 	Budget time.Duration
 	Focus  []Span
 	mutate.Scrutiny
@@ -65,19 +61,6 @@ func (o Order) Mutating() *measure.Mutating {
 		m.Focus = func(path string, line, endLine int) bool { return InFocus(o.Focus, path, line, endLine) }
 	}
 	return m
-}
-
-// Fill mutates a workspace that holds some files. That they cannot be mutated is evidence, and no error.
-func (o Order) Fill(ctx context.Context, workspace *run.Workspace, executor run.Executor, files *source.Snapshot, say func(string), progress func(done, total int)) (*evidence.Mutation, error) {
-	request := measure.Request{Suite: measure.Side{Read: files}, Executor: executor, Origin: o.Origin, Mutating: o.Mutating(), Say: say}
-	if progress != nil {
-		request.Progress = func(p measure.Progress) { progress(p.Done, p.Total) }
-	}
-	mutation, err := request.MutateSuite(ctx, workspace)
-	if mutate.IsRefusal(err) {
-		return mutation, nil
-	}
-	return mutation, err
 }
 
 // finished reports whether a mutation ended by itself, and not with its budget.

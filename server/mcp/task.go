@@ -11,6 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/assay/assay/scoring/change"
+	"github.com/assay/assay/scoring/measure"
 	"github.com/assay/assay/scoring/source"
 )
 
@@ -92,7 +93,7 @@ func (s *server) join(key string, files *source.Snapshot, paging bool, do work) 
 		defer cancel()
 		gate := s.Gate
 		gate.Say = func(stage string) { t.stage.Store(new(fmt.Sprintf("%.200s", stage))) }
-		gate.Progress = func(done, total int) { gate.Say(fmt.Sprintf("tried %d of %d mutants", done, total)) }
+		gate.Progress = func(p measure.Progress) { gate.Say(fmt.Sprintf("tried %d of %d mutants", p.Done, p.Total)) }
 		t.answer, t.err = do(ctx, &gate, files)
 	})
 	return t
