@@ -20,11 +20,12 @@ func TestStatementsSurviveBracketsThatAreAmiss(t *testing.T) {
 		"if (a) {} else {} b;":            {"if (a) {} else {}", "b;"},
 		"f { a(1, [2; } g { b); } c;":     {"f { a(1, [2; }", "g { b); }", "c;"},
 		"a(\"};\", '{'); /* ; */ b; // c": {"a(\"};\", '{');", "b;"},
+		"a {} @b {} + c;; d {}":           {"a {}", "@b {} + c;", "d {}"},
 		"f { a; b":                        {"f {", "a;", "b"},
 	} {
 		tokens := cut(text)
 		var got []string
-		for from, to := range tokens.Split(0, tokens.Len(), lex.AfterBlock("", "else")) {
+		for from, to := range tokens.Split(0, tokens.Len(), lex.AfterBlock("@", "else")) {
 			got = append(got, tokens.Between(from, to-1))
 		}
 		if !slices.Equal(got, want) {

@@ -1,7 +1,7 @@
 package outline
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,22 +14,16 @@ type Visibility func(name string, exposed bool) bool
 
 type reader struct {
 	*Outline
-	path     string
-	public   Visibility
-	exported map[string]bool
+	path   string
+	public Visibility
 }
 
-// Read outlines one source file.
+// Read outlines lowered code: a whole file of a language with no skimmer, or an Excerpt.
 func Read(file *code.File, public Visibility) *Outline {
-	r := reader{Outline: New(), path: file.Path, public: public, exported: map[string]bool{}}
+	r := reader{Outline: New(), path: file.Path, public: public}
 	r.Statements = file.Statements()
 	file.Body.Walk(func(n *code.Node) bool {
 		switch n.Kind {
-		case code.Export:
-			n.Walk(func(part *code.Node) bool {
-				r.exported[part.Text] = true
-				return part.Kind != code.Block
-			})
 		case code.Assign:
 			r.field(n)
 		case code.Pair:
@@ -86,25 +80,18 @@ func (r *reader) declarations(n *code.Node, owner string) {
 	}
 	switch n.Kind {
 	case code.Func:
-		r.function(n, n.Text, owner, owner != "")
+		r.function(n, n.Text, owner)
 	case code.Method:
 		r.facts[n.Kid(0).Text] |= Extension
-		r.function(n.Kid(0), n.Kid(0).Text, n.Text, true)
+		r.function(n.Kid(0), n.Kid(0).Text, n.Text)
 	case code.Class:
 		r.class(n, n.Text)
 	case code.Assign:
 		if target := n.Kid(0); target.Is(code.Name) || target.Is(code.Member) {
-			r.named(n.Kid(1), target.Text, owner, target.Is(code.Member) || owner != "")
+			r.named(n.Kid(1), target.Text, owner)
 		}
-	case code.Export, code.Pair:
-		r.named(n.Kid(0), n.Text, owner, true)
-	case code.Call:
-		// A statement such as app.get("/", handler) makes the handler part of app.
-		if root := n.Root(); root.Is(code.Name) && n.Kid(0).Is(code.Member) {
-			r.add(n, root.Text, false)
-			return
-		}
-		fallthrough
+	case code.Pair:
+		r.named(n.Kid(0), n.Text, owner)
 	default:
 		for _, kid := range n.Kids {
 			r.declarations(kid, owner)
@@ -112,23 +99,17 @@ func (r *reader) declarations(n *code.Node, owner string) {
 	}
 }
 
-func (r *reader) named(value *code.Node, name, owner string, member bool) {
+func (r *reader) named(value *code.Node, name, owner string) {
 	switch {
 	case value == nil:
-	case (value.Is(code.Func) || value.Is(code.Class)) && value.Text != "" && (name == "default" || name == "*"):
-		r.declarations(value, owner)
-	case value.Is(code.Func) && (name == "default" || name == "*"): // It goes by the name of its file.
-		r.function(value, strings.TrimSuffix(path.Base(r.path), path.Ext(r.path)), owner, member)
 	case value.Is(code.Func):
-		r.function(value, name, owner, member)
+		r.function(value, name, owner)
 	case value.Is(code.Class):
 		r.class(value, name)
 	case value.Is(code.Map) && slices.ContainsFunc(value.Kids, func(pair *code.Node) bool { return pair.Kid(0).Is(code.Func) }):
 		r.declarations(value, owner)
-	case owner != "":
-		r.add(value, owner, false)
-	case name != "default" && name != "*":
-		r.add(value, name, false)
+	default:
+		r.add(value, cmp.Or(owner, name), false)
 	}
 }
 
@@ -136,36 +117,27 @@ func (r *reader) class(n *code.Node, name string) {
 	header := &code.Node{Line: n.Line, Kids: n.Kids[:1]}
 	// A type with no behaviour of its own has nothing to test.
 	behaves := slices.ContainsFunc(n.Kid(1).Kids, func(member *code.Node) bool { return member.Is(code.Func) })
-	r.add(header, name, behaves && r.public(name, r.exported[name]))
+	r.add(header, name, behaves && r.public(name, true))
 	r.declarations(n.Kid(1), name)
 }
 
-func (r *reader) function(n *code.Node, name, owner string, member bool) {
+func (r *reader) function(n *code.Node, name, owner string) {
 	if name == "" { // A module wrapped in a function.
 		r.declarations(n.Kid(1), owner)
 		return
 	}
 	if n.Has(code.Getter) {
 		r.computed[owner+"."+name] = true
-	} else if body := n.Kid(1).Kids; owner != "" && len(n.Kid(0).Kids) == 0 && len(body) > 0 {
-		returned := body[0].Kid(0)
-		plain := body[0].Is(code.Return) && (returned.Is(code.Name) || returned.Is(code.Member) && returned.Kid(0).Is(code.Name) && returned.Kid(0).Text == "this")
-		r.computed[owner+"."+name] = r.computed[owner+"."+name] || !plain
 	}
 	if n.Has(code.Private) {
 		r.facts[name] |= Private
 	}
-	public := !n.Has(code.Private) && r.public(name, member || r.exported[name]) && len(n.Kid(1).Kids) > 0
+	public := !n.Has(code.Private) && r.public(name, true) && len(n.Kid(1).Kids) > 0
 	if owner != "" && RunsUnnamed(name) {
 		name, public = owner, false
 	}
 	r.add(n, name, public)
 	r.results(n, name)
-	for _, decorator := range n.Kids[2:] {
-		if root := decorator.Root(); root.Is(code.Name) && root != decorator {
-			r.Symbols = append(r.Symbols, suite.Symbol{Name: root.Text, Mentions: []string{name}})
-		}
-	}
 }
 
 // RunsUnnamed reports whether a method is a constructor or an operator, and so is part of its class.
@@ -192,8 +164,6 @@ func (r *reader) results(fn *code.Node, name string) {
 	switch {
 	case fn.Has(code.Predicate):
 		returned = Boolean
-	case fn.Has(code.OnlyFails):
-		returned = Failure
 	case fn.Has(code.NoPredicate):
 		returned = NotBoolean
 	}

@@ -1,6 +1,7 @@
 package skim_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,8 @@ import (
 	"github.com/assay/assay/scoring/lang/golang"
 	"github.com/assay/assay/scoring/lang/javascript"
 	"github.com/assay/assay/scoring/lang/python"
+	"github.com/assay/assay/scoring/lang/swift"
+	"github.com/assay/assay/scoring/outline"
 )
 
 // A public symbol is written as its name, with "!" if it can fail and ">helper" if it mentions that name.
@@ -92,6 +95,85 @@ func TestSkimmingFindsThePublicSymbols(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestFieldsSayWhetherTheyAreBooleans(t *testing.T) {
+	t.Parallel()
+	for language, text := range map[*lang.Language]string{
+		python.Language(): `yes1 = True
+yes2: bool
+yes3 = not a
+yes4 = a is None
+yes5 = False
+no1 = a
+b == c
+yes6 = a +\
+    b == c
+no2 = a == b if c else d
+no3 = lambda a=1: a
+no4 = f(a == b)
+f(no5=a, yes7=b != c, no6=d)
+f(no7=a) == b
+_own = 1
+_typed: int = 1`,
+		javascript.Language(): `yes1 = true; yes2 = false; yes3 = !a; yes4 = a === b; yes5 = a !== b; yes6 = a <= b; yes7 = a >= b
+no1 = a; b == c
+no2 = a == b ? c : d
+no3 = a => a == 1
+class A { yes8?: boolean; yes9!: boolean; no4: Map<string, number>; no5: Kind<'a'>; no6: number = a == b }
+yes10 = a instanceof B, yes11 = a < 0, yes12 = a > 9, yes13 = a ==
+  b
+f({ _key: 1 }); this._own = 1`,
+	} {
+		o := language.Skim("source", text)
+		for _, name := range regexp.MustCompile(`\b(?:yes|no)\d+`).FindAllString(text, -1) {
+			if got := o.Has(name, outline.Boolean); got != (name[0] == 'y') {
+				t.Errorf("%s: that %s is a boolean is %v", language.Name(), name, got)
+			}
+		}
+		if !o.Has("_own", outline.Declared) || o.Has("_key", outline.Declared) {
+			t.Errorf("%s: only a private name that is given a value is declared", language.Name())
+		}
+	}
+}
+
+func TestStatementsAreCounted(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		language *lang.Language
+		text     string
+		want     int
+	}{
+		{python.Language(), "", 0},
+		{python.Language(), "a", 1},
+		{swift.Language(), "import A\nimport B\nfunc f() {\n if a { b(); c() } else { d }\n}", 5},
+		{swift.Language(), "let a = b +\n c\n .d\n ?? e\nvar f: G?\nlet h: I<J>\nk!\nl(m,\nn)\n", 5},
+		{swift.Language(), "let a = b ??\n c\nlet d = e >\n f\nfunc g() ->\n H\n{}\nlet i = try\n j()\n", 4},
+		{swift.Language(), "@A\n@B(1)\nfunc f()\nasync\nthrows\nwhere T: U {}\nlet a = b\nas C\nlet d = e\nis F", 3},
+		{swift.Language(), "guard\n a\nelse {}\ndo {}\ncatch {}\nif\n b {}\nwhile\n c {}\nawait\n d\nfor e in f where\n g {}", 6},
+		{swift.Language(), "#if A\na\n#elseif B\nb\n#endif\n/* c\n/* d */\ne */ f", 3},
+		{swift.Language(), "a(\"\\(b(\")\", #\"(\"#))\")\nc(#\"\\(\"#)\nd(\"\"\"\n(\n\"\"\")\ne(#/(/#)\nf(/\\(/)\ng(#\"\"\"\n\"\"\"(\n\"\"\"#)\nh(`i (`)\nj", 8},
+		{swift.Language(), "a = \"cut\nb = c / d; e = f / g\n#warning(\"h\")", 4},
+	} {
+		if got := c.language.Skim("source", c.text).Statements; got != c.want {
+			t.Errorf("%q has %d statements, want %d", c.text, got, c.want)
+		}
+	}
+}
+
+func TestSourceThatIsCutShortOrTooDeepIsOutlinedInPart(t *testing.T) {
+	t.Parallel()
+	method := "func f() { helper() "
+	for text, found := range map[string]bool{
+		"class A { " + method: true,
+		strings.Repeat("class A { class B {}\n", 100) + method: true,
+		strings.Repeat("class A { ", 101) + method:             false,
+	} {
+		symbols := swift.Language().Skim("source", text).Symbols
+		if last := symbols[len(symbols)-1]; slices.Contains(last.Mentions, "helper") != found {
+			t.Errorf("%d bytes end with %+v", len(text), last)
+		}
 	}
 }
 

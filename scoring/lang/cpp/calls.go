@@ -48,7 +48,7 @@ func (r *reader) call(l *lower.Lowerer, n syntax.Node) *code.Node {
 	case r.source && len(args) == 1 && isStandard(callee) && slices.Contains(copies, name):
 		return args[0]
 	case r.source:
-	case function.Type() == "field_expression" && root.Is(code.Name) && (root.Text == "mock_call!"):
+	case function.Type() == "field_expression" && root.Is(code.Name) && root.Text == "mock_call!":
 		// The clauses of an expectation all program the mock.
 		owner.Kids = append(append(owner.Kids, l.New(n, code.Other, name)), args...)
 		return owner
@@ -63,7 +63,9 @@ func (r *reader) call(l *lower.Lowerer, n syntax.Node) *code.Node {
 	case len(args) == 1 && (strings.HasSuffix(name, "_cast") || name == "primitive!" || isStandard(callee) && slices.Contains(copies, name)):
 		return l.New(n, code.Cast, function.Words(), args[0])
 	case len(args) == 1 && alphabets.MatchString(name):
-		return l.New(n, code.Binary, code.In, args[0], l.New(n, code.Member, name, l.New(n, code.Name, "alphabet!")))
+		return l.InAlphabet(n, args[0], name)
+	case name == "type_of" && len(args) == 1: // Its operand was quoted, and may be a variable or a type under test.
+		return l.Invoke(n, name, l.New(n, code.Name, args[0].Text))
 	case name == "all_of" && len(args) == 3 && calleeName(args[0]) != "" && args[0].Kid(0).Is(code.Member):
 		return l.Send(n, args[0].Kid(0).Kid(0), "all!", r.predicate(l, n, args[2]))
 	case slices.Contains(makers, lastName(function)):
@@ -85,7 +87,7 @@ func (r *reader) predicate(l *lower.Lowerer, n syntax.Node, fn *code.Node) *code
 		return fn
 	}
 	each := l.New(n, code.Name, "each")
-	holds := l.New(n, code.Binary, code.In, each, l.New(n, code.Member, fn.Text, l.New(n, code.Name, "alphabet!")))
+	holds := l.InAlphabet(n, each, fn.Text)
 	return l.Function(n, "", l.New(n, code.List, "", l.New(n, code.Param, "", each)), l.New(n, code.Block, "", l.New(n, code.Return, "", holds)))
 }
 
@@ -117,6 +119,8 @@ func (r *reader) macro(l *lower.Lowerer, n syntax.Node, call *code.Node, name st
 		if part := partOfMessage(args[1:]); part != nil {
 			return l.Invoke(n, "throws_part!", args[0], part)
 		}
+	case strings.HasPrefix(name, "STATIC_") && isConstant(n.Field("arguments")):
+		return l.Invoke(n, "EXPECT_TRUE", l.New(n, code.Bool, "true"))
 	case name == "SUCCEED":
 		return l.Invoke(n, "EXPECT_TRUE", append([]*code.Node{l.New(n, code.Bool, "true")}, args...)...)
 	case dialectHas(name):
@@ -135,6 +139,9 @@ func that(l *lower.Lowerer, n syntax.Node, actual, matcher *code.Node) *code.Nod
 		return l.Invoke(n, "EXPECT_THROW", actual, matcher)
 	} else if name == "AnyOf" && !slices.ContainsFunc(matcher.Kids[1:], func(arg *code.Node) bool { return arg.Is(code.Call) }) {
 		return l.Invoke(n, "EXPECT_TRUE", l.New(n, code.Binary, code.In, actual, l.New(n, code.List, "", matcher.Kids[1:]...)))
+	}
+	if matcher.Text == "_" && !matcher.Is(code.String) { // It matches anything.
+		return l.Invoke(n, "EXPECT_TRUE", l.New(n, code.Group, "", actual, l.New(n, code.Bool, "true")))
 	}
 	if !matcher.Is(code.Call) && !matcher.Is(code.Unary) && !matcher.Is(code.Binary) && !matcher.Is(code.Name) {
 		return l.Invoke(n, "EXPECT_EQ", actual, matcher)

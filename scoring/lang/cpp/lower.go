@@ -174,7 +174,7 @@ func text(l *lower.Lowerer, n syntax.Node) *code.Node {
 				gather(part)
 			}
 		case "raw_string_literal":
-			content.WriteString(strings.ReplaceAll(n.Child("raw_string_content").Text(), "\r\n", "\n"))
+			content.WriteString(n.Child("raw_string_content").Text())
 		default:
 			if open := strings.IndexAny(quoted, `"'`); open >= 0 && open < len(quoted)-1 {
 				quoted = quoted[open+1 : len(quoted)-1]
@@ -225,7 +225,7 @@ func lastName(n syntax.Node) string {
 }
 
 // libraries are the namespaces that the vocabulary knows, or that are plainly not the project's.
-var libraries = []string{"std", "testing", "Catch", "doctest", "absl", "boost", "cpr", "chrono", "this_thread"}
+var libraries = []string{"std", "testing", "Catch", "doctest", "absl", "boost", "cpr", "chrono", "system_clock", "this_thread"}
 
 // isProjectsFunction reports whether a name in a namespace called testing is not in GoogleTest's style.
 func isProjectsFunction(name string) bool {
@@ -318,7 +318,10 @@ func subscript(l *lower.Lowerer, n syntax.Node) *code.Node {
 	return l.New(n, code.Index, "", l.Field(n, "argument"), index)
 }
 
-var spelling = map[string]string{"and": code.And, "or": code.Or, "not": code.Not, "not_eq": "!="}
+var (
+	spelling  = map[string]string{"and": code.And, "or": code.Or, "not_eq": "!="}
+	opposites = lower.Opposites{"==": "!=", "true": "false"}
+)
 
 func binary(l *lower.Lowerer, n syntax.Node) *code.Node {
 	joined := lower.Infix(spelling)(l, n)
@@ -328,16 +331,6 @@ func binary(l *lower.Lowerer, n syntax.Node) *code.Node {
 		if root := left.Root(); left.Is(code.Group) || left.Is(code.Call) && root.Is(code.Name) && isMacro(root.Text) {
 			return left // What is streamed into an assertion is its message.
 		}
-	case code.Or:
-		if left.Is(code.Binary) && left.Text == code.In && left.Kid(1).Root().Text == "alphabet!" {
-			return left // The other side only adds to an alphabet.
-		}
-		if left.Is(code.Unary) && left.Text == code.Not && right.Is(code.Unary) && right.Text == code.Not {
-			return l.New(n, code.Other, "not both", joined) // It rules out one outcome, rather than accepting two.
-		}
-		if a, b := n.Field("left"), n.Field("right"); len(n.Text()) < 200 && (opposes(a.Words(), b.Words()) || opposes(b.Words(), a.Words())) {
-			return l.New(n, code.Group, "", joined, l.New(n, code.Bool, "true"))
-		}
 	case "==", "!=":
 		if found := search(l, n, left, right); found != nil && joined.Text == "!=" {
 			return found
@@ -345,12 +338,7 @@ func binary(l *lower.Lowerer, n syntax.Node) *code.Node {
 			return l.New(n, code.Unary, code.Not, found)
 		}
 	}
-	return joined
-}
-
-// opposes reports whether one condition is written as the opposite of another.
-func opposes(a, b string) bool {
-	return a == "!"+b || a != b && (a == strings.Replace(b, "==true", "==false", 1) || a == strings.Replace(b, "==", "!=", 1) && !strings.Contains(b, code.And))
+	return opposites.Either(joined)
 }
 
 // search returns the condition that a text holds another, if two operands are a find and npos.

@@ -17,7 +17,7 @@ func scan(text string) (length int, comment bool) {
 			line := text[length:lex.Through(text, length, "\n")]
 			if open := strings.LastIndex(line, "/*"); open >= 0 && !strings.ContainsAny(line[:open], `"'`) && !strings.Contains(line[:open], "//") && !strings.Contains(line[open:], "*/") {
 				length = lex.Through(text, length+open, "*/")
-			} else if length += len(line); !strings.HasSuffix(strings.TrimRight(line, " \r\n"), `\`) {
+			} else if length += len(line); !strings.HasSuffix(strings.TrimRight(line, " \n"), `\`) {
 				break
 			}
 		}

@@ -74,33 +74,45 @@ func (r *reader) staticAssertion(l *lower.Lowerer, n syntax.Node) *code.Node {
 	if r.depth == 0 {
 		return nil
 	}
+	if isConstant(n.Field("condition")) {
+		return l.Invoke(n, "EXPECT_TRUE", l.New(n, code.Bool, "true"))
+	}
 	return l.New(n, code.Group, "", l.New(n, code.Implied, code.ImpliedType), l.New(n, code.Other, n.Field("condition").Words()))
+}
+
+// isConstant reports whether an expression names nothing that a project could declare.
+func isConstant(n syntax.Node) bool {
+	for part := range n.Children() {
+		if !isConstant(part) {
+			return false
+		}
+	}
+	return !strings.HasSuffix(n.Type(), "identifier") && n.Type() != "literal_suffix"
 }
 
 // switchStatement lowers to a chain of ifs, in which labels that share their statements share a branch.
 func switchStatement(l *lower.Lowerer, n syntax.Node) *code.Node {
-	subject := l.New(n, code.Name, "switch!")
-	var chain *code.Node
-	var branches []*code.Node
+	var arms []lower.Alternative
+	var condition *code.Node
+	isDefault := false
 	for label := range n.Field("body").Children() {
-		var statements []*code.Node
-		for child := range label.Children() {
-			if child.Role() != "value" {
-				statements = append(statements, l.Node(child))
-			}
+		statements := l.Children(label)
+		if label.Field("value").Exists() && len(statements) > 0 {
+			condition = l.Joined(label, code.Or, condition, l.New(label, code.Binary, "==", l.New(label, code.Name, lower.Switched), statements[0]))
+			statements = statements[1:]
+		} else {
+			isDefault = true
 		}
-		body := l.New(label, code.Block, "", slices.DeleteFunc(statements, func(s *code.Node) bool { return s == nil })...)
-		if !label.Field("value").Exists() {
-			chain = body
-		} else if len(body.Kids) > 0 {
-			branches = append(branches, l.New(label, code.If, "", l.New(label, code.Binary, "==", subject, l.Field(label, "value")), body, nil))
+		if len(statements) == 0 {
+			continue
 		}
+		if isDefault {
+			condition = nil
+		}
+		arms = append(arms, lower.Alternative{At: label, Condition: condition, Body: l.New(label, code.Block, "", statements...)})
+		condition, isDefault = nil, false
 	}
-	for _, branch := range slices.Backward(branches) {
-		branch.Kids[2], chain = chain, branch
-	}
-	always := l.New(n, code.Group, "", l.Declare(n, subject.Text, l.Field(n, "condition")), l.New(n, code.Bool, "true"))
-	return l.New(n, code.If, "", always, chain, nil).With(code.Switches)
+	return l.Alternatives(n, l.Field(n, "condition"), arms, code.Switches)
 }
 
 func forStatement(l *lower.Lowerer, n syntax.Node) *code.Node {

@@ -36,7 +36,7 @@ func (r *reader) while(l *lower.Lowerer, n syntax.Node) *code.Node {
 	case declaresTest.MatchString(macro) && r.depth == 0 && len(args) > 0:
 		return r.test(l, n, macro, args)
 	case macro == "TEST_SUITE" && len(args) > 0:
-		return l.Invoke(n, declaration("suite!", args), title(l, args[0]), l.Thunk(n, flattened(l.Children(n.Field("body")))...))
+		return l.Invoke(n, declaration("suite!", args, nil, nil), title(l, args[0]), l.Thunk(n, flattened(l.Children(n.Field("body")))...))
 	case r.depth == 0:
 		return nil
 	case !sections[macro]:
@@ -54,11 +54,19 @@ func (r *reader) while(l *lower.Lowerer, n syntax.Node) *code.Node {
 	return l.Invoke(n, "section!", l.Function(n, "", nil, body))
 }
 
-var hidden = regexp.MustCompile(`^"(?:\w*:)*DISABLED_|\[\.[^\]]*\]|\[!hide\]|doctest::skip\(\s*(?:true)?\s*\)`)
+var (
+	disabledName = regexp.MustCompile(`^"(?:\w*:)*DISABLED_`)
+	hidingTag    = regexp.MustCompile(`\[\.[^\]]*\]|\[!hide\]`)
+	skipping     = regexp.MustCompile(`doctest::skip\(\s*(?:true)?\s*\)`)
+)
 
 // declaration returns the name that declares a test or a suite, or one that never runs if its arguments say so.
-func declaration(name string, args []syntax.Node) string {
-	if slices.ContainsFunc(args, func(arg syntax.Node) bool { return hidden.MatchString(arg.Text()) }) {
+// Those that name it, in GoogleTest, have a prefix for that. A title says nothing, but the tags after it do.
+func declaration(name string, args, names, tags []syntax.Node) string {
+	says := func(args []syntax.Node, pattern *regexp.Regexp) bool {
+		return slices.ContainsFunc(args, func(arg syntax.Node) bool { return pattern.MatchString(arg.Text()) })
+	}
+	if says(args, skipping) || says(names, disabledName) || says(tags, hidingTag) {
 		return "disabled_" + name
 	}
 	return name
@@ -75,15 +83,16 @@ func title(l *lower.Lowerer, n syntax.Node) *code.Node {
 func (r *reader) test(l *lower.Lowerer, n syntax.Node, macro string, args []syntax.Node) *code.Node {
 	r.tests++
 	name, suite, fixture := title(l, args[0]), "", ""
+	names, tags := args[:0], args[1:]
 	switch {
 	case len(args) < 2:
 	case !strings.Contains(macro, "TEST_CASE") && !strings.HasPrefix(macro, "SCENARIO"):
-		name, suite = title(l, args[1]), name.Text
+		name, suite, names = title(l, args[1]), name.Text, args
 		if macro != "TEST" && macro != "GTEST_TEST" {
 			fixture = suite
 		}
 	case strings.Contains(macro, "_METHOD") || strings.Contains(macro, "_FIXTURE"):
-		name, fixture = title(l, args[1]), name.Text
+		name, fixture, tags = title(l, args[1]), name.Text, args[2:]
 	}
 	if fixture != "" {
 		r.locals = map[string]bool{}
@@ -108,7 +117,7 @@ func (r *reader) test(l *lower.Lowerer, n syntax.Node, macro string, args []synt
 		}
 		body.Kids = append(body.Kids, l.New(n, code.Other, "", types...).With(code.Imports))
 	}
-	test := l.Invoke(n, declaration("test!", args), name, l.Function(n, "", nil, body))
+	test := l.Invoke(n, declaration("test!", args, names, tags), name, l.Function(n, "", nil, body))
 	if suite == "" && fixture == "" {
 		return test
 	}
@@ -144,7 +153,7 @@ func rowsOf(l *lower.Lowerer, n syntax.Node, generator *code.Node) (rows []*code
 		for _, value := range generator.Kids[1:] {
 			if nested := calleeName(value); slices.Contains([]string{"table", "values", "range", "from_range", "take"}, nested) {
 				rows = append(rows, rowsOf(l, n, value)...)
-			} else if bare(value).Text != "as" && nested != "as" {
+			} else if calleeName(bare(value)) != "as" { // That only names their type.
 				rows = append(rows, value)
 			}
 		}

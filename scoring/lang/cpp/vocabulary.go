@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	is "github.com/assay/assay/scoring/interpret"
+	"github.com/assay/assay/scoring/lower"
 	"github.com/assay/assay/scoring/suite"
 )
 
@@ -33,7 +34,7 @@ func structure(globals *is.Term) {
 	globals.As(is.Test, 0, "test!").As(is.Group, 0, "suite!").As(is.Before, 0, "before!").As(is.After, 0, "after!").
 		As(is.Subtest, 0, "section!").As(is.Promise, 0, "sections!").As(is.Cleanup, 0, "exit!").As(is.Double, 0, "mock! MockFunction testing.MockFunction").
 		As(is.Skip, 0, "GTEST_SKIP SKIP").As(is.Fail, is.Uncaught, "FAIL GTEST_FAIL").As(is.Fail, is.Soft, "ADD_FAILURE ADD_FAILURE_AT FAIL_CHECK").
-		As(is.Neutral, 0, `SCOPED_TRACE INFO UNSCOPED_INFO CAPTURE MESSAGE WARN SUCCEED RecordProperty GENERATE GENERATE_COPY GENERATE_REF primitive!
+		As(is.Neutral, 0, `SCOPED_TRACE INFO UNSCOPED_INFO CAPTURE MESSAGE WARN CHECK_NOFAIL RecordProperty GENERATE GENERATE_COPY GENERATE_REF primitive!
 			fixture!.SetUp fixture!.TearDown fixture!.SetUpTestSuite fixture!.TearDownTestSuite`).
 		As(is.Test, is.Skipped, "disabled_test!").As(is.Group, is.Skipped, "disabled_suite!")
 }
@@ -100,6 +101,6 @@ func library(globals *is.Term) {
 	globals.At("std").As(is.Text, 0, "to_string format").As(is.Pure, 0, "regex make_pair make_tuple").
 		Forms(is.Predicate, 0, []is.Form{{Check: suite.Matches, Opts: is.Identical, Names: "regex_match"}, {Check: suite.Matches, Names: "regex_search"}})
 	globals.As(is.Sleep, 0, "absl.SleepFor QThread.msleep QTest.qSleep").As(is.Clock, 0, "absl.Now QDateTime.currentDateTime").
-		As(is.Alphabet, 0, "alphabet!.*").As(is.Pure, 0, "Approx Catch.Approx doctest.Approx").As(is.TypeName, 0, "type_of").
+		As(is.Alphabet, 0, lower.Alphabets+".*").As(is.Pure, 0, "Approx Catch.Approx doctest.Approx").As(is.TypeName, 0, "type_of").
 		As(is.Encode, 0, "absl.Base64Escape absl.BytesToHexString").As(is.Network, 0, "cpr.Get cpr.Post cpr.Put cpr.Delete curl_easy_setopt")
 }

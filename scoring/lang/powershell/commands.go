@@ -45,8 +45,7 @@ func (p *parser) pipeline() *code.Node {
 
 func (p *parser) atCommand() bool {
 	if isDigit(p.peek(0)) { // A program may be named like 7z.
-		digits := number.FindString(p.text[p.pos:min(p.pos+maxNumber, len(p.text))])
-		return isLetter(p.peek(len(digits)))
+		return isLetter(p.peek(len(p.digits())))
 	}
 	return !p.atAny("$@([{'\"!,-+") && (!p.at(".") || !isDigit(p.peek(1)))
 }
@@ -226,14 +225,14 @@ func (c command) calling(callee *code.Node) *code.Node {
 		if !arg.Is(code.Pair) || !variable.Is(code.String) {
 			continue
 		}
-		source := c.name(c.own, anything)
+		source := c.node(c.own, code.Other, "", c.name(c.own, anything))
 		switch arg.Text {
 		case "errorvariable", "ev":
 			source = c.invoke(c.own, errorCall)
 			fallthrough
 		case "outvariable", "ov", "warningvariable", "wv", "informationvariable", "iv":
 			target := c.name(c.own, strings.ToLower(strings.TrimPrefix(variable.Text, "+")))
-			n = c.node(c.own, code.Group, "", c.assign(c.own, target, c.node(c.own, code.Other, "", source)), n)
+			n = c.node(c.own, code.Group, "", c.assign(c.own, target, source), n)
 		}
 	}
 	return n

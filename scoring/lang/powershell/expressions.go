@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/scoring/code"
+	"github.com/assay/assay/scoring/lower"
 )
 
 // The precedence of each kind of operator.
@@ -19,6 +20,9 @@ const (
 	ranging
 )
 
+// ofText has the operators that may start with a "c" to mind letter case, or with an "i" that changes nothing.
+var ofText = strings.Fields("eq ne gt ge lt le like notlike match notmatch contains notcontains in notin replace split")
+
 var precedence = func() map[string]int {
 	levels := map[string]int{}
 	for level, operators := range []string{
@@ -29,7 +33,7 @@ var precedence = func() map[string]int {
 			levels[operator] = level
 		}
 	}
-	for word := range strings.FieldsSeq("eq ne gt ge lt le like notlike match notmatch contains notcontains in notin replace split") {
+	for _, word := range ofText {
 		levels["-"+word], levels["-c"+word], levels["-i"+word] = comparing, comparing, comparing
 	}
 	return levels
@@ -37,8 +41,10 @@ var precedence = func() map[string]int {
 
 var spelling = map[string]string{
 	"-and": code.And, "-or": code.Or, "-is": code.InstanceOf, "-in": code.In, "-notin": code.NotIn,
-	"-eq": "==", "-ceq": "==", "-ieq": "==", "-ne": "!=", "-cne": "!=", "-ine": "!=", "-gt": ">", "-ge": ">=", "-lt": "<", "-le": "<=",
+	"-eq": "==", "-ne": "!=", "-gt": ">", "-ge": ">=", "-lt": "<", "-le": "<=",
 }
+
+var opposites = lower.Opposites{"==": "!="}
 
 // expression reads an expression. Where commas is not set, a comma ends it rather than making a list.
 func (p *parser) expression(commas bool) *code.Node {
@@ -89,6 +95,12 @@ func (p *parser) operator() string {
 }
 
 func (p *parser) operate(line int, operator string, left, right *code.Node) *code.Node {
+	if len(operator) > 2 && slices.Contains(ofText, operator[2:]) {
+		if operator[1] == 'c' {
+			right = p.node(line, code.Cast, "case", right)
+		}
+		operator = "-" + operator[2:]
+	}
 	switch operator {
 	case "-f":
 		return p.node(line, code.Template, "", left, right)
@@ -96,13 +108,13 @@ func (p *parser) operate(line int, operator string, left, right *code.Node) *cod
 		return p.node(line, code.Binary, code.In, right, left)
 	case "-notcontains":
 		return p.node(line, code.Binary, code.NotIn, right, left)
-	case "-match", "-cmatch", "-like", "-clike", "-notmatch", "-notlike":
+	case "-match", "-like", "-notmatch", "-notlike":
 		return p.send(line, left, operator, right)
 	}
 	if spelt, ok := spelling[operator]; ok {
 		operator = spelt
 	}
-	return p.node(line, code.Binary, operator, left, right)
+	return opposites.Either(p.node(line, code.Binary, operator, left, right))
 }
 
 // list reads an item, or a list of them if commas is set and one follows.
@@ -206,7 +218,7 @@ func (p *parser) primary() *code.Node {
 	case p.at("{"):
 		return returning(p.scriptBlock())
 	}
-	if digits := number.FindString(p.text[p.pos:min(p.pos+maxNumber, len(p.text))]); digits != "" {
+	if digits := p.digits(); digits != "" {
 		p.pos += len(digits)
 		return p.node(line, code.Number, digits)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/scoring/code"
+	"github.com/assay/assay/scoring/lex"
 )
 
 // parser lowers a script as it reads it. What a character means depends on whether a command or an expression
@@ -178,15 +179,13 @@ func (p *parser) blank() {
 	}
 }
 
-func isLetter(c byte) bool { return c|' ' >= 'a' && c|' ' <= 'z' || c == '_' || c >= 0x80 }
+func isLetter(c byte) bool { return lex.IsWordByte(c) && !isDigit(c) }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func (p *parser) word() string {
 	start := p.pos
-	for isLetter(p.peek(0)) || isDigit(p.peek(0)) {
-		p.pos++
-	}
+	p.pos += lex.WordLength(p.text[start:])
 	return p.text[start:p.pos]
 }
 

@@ -76,8 +76,11 @@ func (c command) check(e expectation) *code.Node {
 		if message := e.operands[expected]; isOpen(message) || e.substring && message.Is(code.String) {
 			e.operands[expected] = c.node(c.start, code.Regex, cmp.Or(message.Text, "*"), message)
 		}
-	case strings.HasPrefix(e.operator, "belike") && e.operands[expected].Is(code.String) && !isOpen(e.operands[expected]):
+	case !strings.HasPrefix(e.operator, "belike") || !e.operands[expected].Is(code.String):
+	case !strings.ContainsAny(e.operands[expected].Text, "*?["):
 		e.operator = "be"
+	case !e.negated && strings.Trim(e.operands[expected].Text, "*") == "": // It matches anything.
+		actual, e.operator = c.node(c.start, code.Group, "", actual, c.node(c.start, code.Bool, "true")), "betrue"
 	}
 	chain := c.invoke(c.start, shouldCall, actual)
 	if e.negated {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/scoring/code"
+	"github.com/assay/assay/scoring/lex"
 )
 
 // delimiters end a word that has no quotes.
@@ -13,6 +14,11 @@ const delimiters = " \t\n;,|&(){}"
 const maxNumber = 64
 
 var number = regexp.MustCompile(`^(?i:0x[0-9a-f]+|0b[01]+|(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?)(?i:u?[lsy]|[udn])?(?i:[kmgtp]b)?`)
+
+// digits returns the number that comes next, or "".
+func (p *parser) digits() string {
+	return number.FindString(p.text[p.pos:min(p.pos+maxNumber, len(p.text))])
+}
 
 // text gathers a string, with the values that are expanded within it.
 type text struct {
@@ -51,7 +57,7 @@ func (t *text) expand() {
 	switch next := t.peek(1); {
 	case t.accept("$("):
 		t.add(t.subexpression(t.line()))
-	case t.at("$") && (isLetter(next) || isDigit(next) || next == '{'):
+	case t.at("$") && (lex.IsWordByte(next) || next == '{'):
 		t.add(t.variable())
 	case t.at("`") && next != 0:
 		t.content.WriteString(t.text[t.pos : t.pos+2])

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/scoring/code"
+	"github.com/assay/assay/scoring/lex"
 )
 
 // scriptScope marks the Name of a variable that other code than the test's may change. The engine gives the flag no meaning on a name.
@@ -22,7 +23,7 @@ func (p *parser) variable() *code.Node {
 		p.pos++
 		label = p.text[start:p.pos]
 	default:
-		for p.word(); p.at(":") && (isLetter(p.peek(1)) || isDigit(p.peek(1))); p.word() {
+		for p.word(); p.at(":") && lex.IsWordByte(p.peek(1)); p.word() {
 			p.pos++
 		}
 		label = p.text[start:p.pos]

@@ -86,7 +86,7 @@ func platform(globals *is.Term) {
 func methods() *is.Term {
 	return (&is.Term{}).As(is.Iterate, 0, "foreach").As(is.Iterate, is.If, "where").As(is.Length, 0, "count length").As(is.TypeName, 0, "gettype").As(is.Elements, 0, "getenumerator").
 		Forms(is.Predicate, is.OnReceiver, []is.Form{
-			{Check: suite.Matches, Names: "-match -cmatch -like -clike", Negated: "-notmatch -notlike"},
+			{Check: suite.Matches, Names: "-match -like", Negated: "-notmatch -notlike"},
 			{Check: suite.Contains, Names: "contains startswith endswith"},
 		}).
 		As(is.Pure, 0, "tostring tolower toupper trim trimstart trimend split replace substring containskey clone").As(is.Mutate, 0, "add remove clear")

@@ -75,7 +75,7 @@ func (r *reader) method(l *lower.Lowerer, n syntax.Node, callee *code.Node, args
 	case (name == "contains" || name == "starts_with" || name == "ends_with") && (arg.Is(code.String) || arg.Is(code.Template)):
 		return l.Send(n, asText(l, n, receiver), name, arg)
 	case alphabets.MatchString(name) && receiver.Is(code.Name):
-		return l.New(n, code.Binary, code.In, receiver, l.New(n, code.Member, name, l.New(n, code.Name, "alphabet!")))
+		return l.InAlphabet(n, receiver, name)
 	}
 	return nil
 }

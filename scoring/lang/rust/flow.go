@@ -96,7 +96,8 @@ func (r *reader) let(l *lower.Lowerer, n syntax.Node) *code.Node {
 		return l.Variable(n, target.Text, value)
 	}
 	declaration := l.New(n, code.Assign, "", target, value).With(code.Declares)
-	if typ.Exists() && target.Is(code.Name) && strings.HasPrefix(target.Text, "_") && !strings.Contains(n.Field("value").Text(), "(") {
+	if typ.Exists() && target.Is(code.Name) && strings.HasPrefix(target.Text, "_") && !strings.Contains(n.Field("value").Text(), "(") &&
+		(!strings.HasSuffix(n.Field("value").Type(), "_literal") || len(r.typeNames(l, typ).Kids) > 0) {
 		return l.New(n, code.Group, "", declaration, l.New(n, code.Implied, code.ImpliedType))
 	}
 	return declaration

@@ -168,7 +168,7 @@ func (l *linker) Resolve(from, name string) (interpret.Module, []string) {
 		}
 		if before, _, inSource := strings.Cut("/"+from, "/src/"); inSource && !strings.Contains(from, "src/bin/") {
 			root = path.Join(strings.TrimPrefix(before, "/"), "src")
-		} else if _, files := l.at(root); files == nil || files[0] == from {
+		} else if _, files := l.at(root); files == nil || files[0] == from && path.Base(from) != "main.rs" {
 			root = path.Dir(root) // The file is a module of another test beside it.
 		}
 		return l.at(root)

@@ -162,14 +162,13 @@ func (r *reader) function(l *lower.Lowerer, n syntax.Node, public bool) *code.No
 	} else {
 		body = l.Body(n.Field("body"))
 	}
-	// A function that only has bounds is there for the compiler to check them.
-	if body != nil && len(body.Kids) == 0 && (n.Field("type_parameters").Exists() || strings.Contains(n.Field("parameters").Text(), "impl ")) {
+	if body != nil && len(body.Kids) == 0 && r.checksTypes(n) {
 		body.Kids = []*code.Node{l.New(n, code.Implied, code.ImpliedType)}
 	}
-	if r.fixtures[n.Field("name").Text()] && body != nil {
-		body.Kids = append(r.injected(l, n, nil), body.Kids...)
-	}
 	fn := l.Function(n, n.Field("name").Text(), r.parameters(l, n.Field("parameters")), body)
+	if r.fixtures[fn.Text] {
+		r.defaultToFixtures(l, n, fn.Kid(0))
+	}
 	if fn.Kid(0).Kid(0).Kid(0).Is(code.Name) && fn.Kid(0).Kid(0).Kid(0).Text == "self" {
 		fn.With(code.Receiver)
 	}
@@ -180,6 +179,13 @@ func (r *reader) function(l *lower.Lowerer, n syntax.Node, public bool) *code.No
 		fn.With(code.Fallible)
 	}
 	return fn
+}
+
+// checksTypes reports whether a function with an empty body is there for the compiler: it has bounds, or is told which type to take.
+func (r *reader) checksTypes(fn syntax.Node) bool {
+	generics := fn.Field("type_parameters")
+	return strings.Contains(generics.Text(), ":") || fn.Child("where_clause").Exists() || strings.Contains(fn.Field("parameters").Text(), "impl ") ||
+		generics.Exists() && strings.Contains(r.tokens.Text, fn.Field("name").Text()+"::<")
 }
 
 // ordinaryTraits are those whose derived or given code is none of the project's.

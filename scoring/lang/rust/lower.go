@@ -113,7 +113,7 @@ func text(l *lower.Lowerer, n syntax.Node) *code.Node {
 	if len(content) >= 2 {
 		content = content[1 : len(content)-1]
 	}
-	return l.New(n, code.String, lower.Unquote(strings.ReplaceAll(content, "\r\n", "\n")))
+	return l.New(n, code.String, lower.Unquote(content))
 }
 
 func (r *reader) name(l *lower.Lowerer, n syntax.Node) *code.Node {
@@ -165,28 +165,10 @@ func reference(l *lower.Lowerer, n syntax.Node) *code.Node {
 	return l.Field(n, "value")
 }
 
-var opposites = strings.NewReplacer("is_err", "is_ok", "is_none", "is_some")
+var opposites = lower.Opposites{"==": "!=", "true": "false", "is_ok": "is_err", "is_some": "is_none"}
 
 func binary(l *lower.Lowerer, n syntax.Node) *code.Node {
-	joined := lower.Infix(nil)(l, n)
-	if joined.Text != code.Or {
-		return joined
-	}
-	for _, side := range joined.Kids {
-		if side.Is(code.Binary) && side.Text == code.In { // The other side only adds to an alphabet.
-			return side
-		}
-	}
-	if left, right := joined.Kid(0), joined.Kid(1); left.Is(code.Unary) && left.Text == code.Not && right.Is(code.Unary) && right.Text == code.Not {
-		return l.New(n, code.Other, "not both", joined) // It rules out one outcome, rather than accepting two.
-	}
-	if right := n.Field("right"); right.Type() != "binary_expression" && n.Field("left").Type() != "binary_expression" && len(n.Text()) < 200 {
-		a, b := n.Field("left").Words(), right.Words()
-		if a != b && opposites.Replace(a) == opposites.Replace(b) || a == "!"+b || b == "!"+a {
-			return l.New(n, code.Group, "", joined, l.New(n, code.Bool, "true"))
-		}
-	}
-	return joined
+	return opposites.Either(lower.Infix(nil)(l, n))
 }
 
 func (r *reader) assignment(flags code.Flag) lower.Rule {

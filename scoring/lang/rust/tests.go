@@ -32,6 +32,7 @@ func (marks attributes) find(name string) syntax.Node {
 var (
 	testAttribute = regexp.MustCompile(`^(?:test|rstest|test_case|test_matrix|quickcheck|proptest|parameterized|gtest|apply|\w+_test)$`)
 	testBuild     = regexp.MustCompile(`^cfg\((?:all\((?:[^()]*,\s*)?)?test\b`)
+	noBuild       = regexp.MustCompile(`^cfg\(\s*(?:any\(\)|false|FALSE)\s*\)$`)
 	testIf        = regexp.MustCompile(`^cfg_attr\([^"]*(?:"[^"]*"[^"]*)*,\s*(?:\w+::)*test\s*\)$`)
 )
 
@@ -76,9 +77,9 @@ func (r *reader) test(l *lower.Lowerer, n syntax.Node, marks attributes) *code.N
 	if outside && r.tested && classify(r.path) == lang.Tests {
 		first = append(first, l.New(n, code.Name, "super!"))
 	}
-	var tables []table
-	first = append(first, r.injected(l, n, &tables)...)
-	if rows := r.cases(l, marks); len(rows) > 0 && len(tables) > 0 {
+	fixtures, tables := r.injected(l, n)
+	first = append(first, fixtures...)
+	if rows := r.cases(l, marks); len(rows) > 0 {
 		tables[0].rows = l.New(n, code.List, "", rows...)
 	}
 	if len(first) > 0 {
@@ -90,7 +91,7 @@ func (r *reader) test(l *lower.Lowerer, n syntax.Node, marks attributes) *code.N
 		}
 	}
 	declaration := "#test"
-	if marks.find("ignore").Exists() {
+	if marks.find("ignore").Exists() || slices.ContainsFunc(marks, func(mark syntax.Node) bool { return noBuild.MatchString(mark.Text()) }) {
 		declaration = "#ignored"
 	}
 	return l.Invoke(n, declaration, l.New(n, code.String, name.Text()), l.Function(n, "", nil, body))
@@ -128,11 +129,10 @@ func (r *reader) testBody(l *lower.Lowerer, n syntax.Node, marks attributes) *co
 type table struct{ pattern, rows *code.Node }
 
 // injected returns the statements that give a function's parameters their fixtures.
-// For a test it also lists the tables that fill the others, the first being that of its cases.
-func (r *reader) injected(l *lower.Lowerer, n syntax.Node, tables *[]table) (statements []*code.Node) {
+// It also lists the tables that fill the others, the first being that of its cases.
+func (r *reader) injected(l *lower.Lowerer, n syntax.Node) (statements []*code.Node, tables []table) {
 	var marks attributes
 	var columns, unmarked []*code.Node
-	var more []table
 	for param := range n.Field("parameters").Children() {
 		if param.Type() == "attribute_item" {
 			marks = append(marks, param.First())
@@ -147,7 +147,7 @@ func (r *reader) injected(l *lower.Lowerer, n syntax.Node, tables *[]table) (sta
 		case marks.find("case").Exists():
 			columns = append(columns, target)
 		case values.Exists():
-			more = append(more, table{target, l.New(param, code.List, "", r.tokenArguments(l, values.Field("arguments"))...)})
+			tables = append(tables, table{target, l.New(param, code.List, "", r.tokenArguments(l, values.Field("arguments"))...)})
 		case r.fixtures[fixture] || r.imported[fixture]:
 			made := l.Invoke(param, fixture, r.tokenArguments(l, marks.find("with").Field("arguments"))...)
 			statements = append(statements, l.New(param, code.Assign, "", target, made).With(code.Declares))
@@ -160,10 +160,21 @@ func (r *reader) injected(l *lower.Lowerer, n syntax.Node, tables *[]table) (sta
 	if columns == nil {
 		columns = unmarked
 	}
-	if tables != nil {
-		*tables = append([]table{{pattern: l.New(n, code.List, "", columns...)}}, more...)
+	return statements, append([]table{{pattern: l.New(n, code.List, "", columns...)}}, tables...)
+}
+
+// defaultToFixtures gives the parameters of a fixture the fixtures that they name. Within its body, they hide those names.
+func (r *reader) defaultToFixtures(l *lower.Lowerer, n syntax.Node, params *code.Node) {
+	statements, _ := r.injected(l, n)
+	made := map[string]*code.Node{}
+	for _, statement := range statements {
+		if statement.Is(code.Assign) {
+			made[statement.Kid(0).Text] = statement.Kid(1)
+		}
 	}
-	return statements
+	for _, param := range params.Kids {
+		param.Kids = append(param.Kids, made[param.Kid(0).Text])
+	}
 }
 
 // cases returns the rows that attributes give a test.

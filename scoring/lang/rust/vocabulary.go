@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	is "github.com/assay/assay/scoring/interpret"
+	"github.com/assay/assay/scoring/lower"
 	"github.com/assay/assay/scoring/suite"
 )
 
@@ -32,7 +33,7 @@ func globals(modules *is.Term) *is.Term {
 		}).
 		Forms(is.Predicate, 0, []is.Form{{Check: suite.Equal, Names: "matches!"}, {Check: suite.Equal, Opts: is.Rejects, Names: "fails_with!"}}).
 		As(is.Unwrap, 0, "unwrap!").As(is.Recover, 0, "Err").As(is.Double, 0, "#mock").As(is.FrameworkDouble, is.Freezes, "paused!").As(is.Seed, 0, "strategies!").As(is.Skip, 0, "#skip").As(is.Plan, 0, "#cases").
-		As(is.Alphabet, 0, "alphabet!.*").As(is.Pure, 0, "Ok Some Box.new Rc.new Arc.new json! dbg! indoc! include_str! include_bytes! vec! PathBuf.from Path.new").
+		As(is.Alphabet, 0, lower.Alphabets+".*").As(is.Pure, 0, "Ok Some Box.new Rc.new Arc.new json! dbg! indoc! include_str! include_bytes! vec! PathBuf.from Path.new").
 		As(is.Neutral, 0, `print! println! eprint! eprintln! trace! debug! info! warn! error! write! writeln! pin! pin_mut! assume!
 			lazy_static! thread_local! join! try_join! select! drop cfg! env! option_env! file! line! module_path!`).
 		As(is.FrameworkDouble, is.Restores, "defer!")

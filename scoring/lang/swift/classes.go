@@ -116,7 +116,7 @@ func loosened(l *lower.Lowerer, n syntax.Node, extension *code.Node) (members []
 			getter.Line, getter.EndLine, getter.Offset, member = member.Line, member.EndLine, member.Offset, getter
 		}
 		if member.Is(code.Func) {
-			member = l.New(n, code.Method, extension.Text, member.With(extension.Flags&code.Private))
+			member = l.New(n, code.Method, extension.Text, member).With((extension.Flags | member.Flags) & code.Private)
 		}
 		members = append(members, member)
 	}

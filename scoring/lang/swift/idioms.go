@@ -84,6 +84,10 @@ func call(l *lower.Lowerer, n syntax.Node, types string, callee *code.Node, args
 		if len(args) == 1 && args[0].Is(code.Bool) {
 			return args[0]
 		}
+	case "XCTSkipUnless":
+		if len(args) > 0 {
+			callee.Text, args[0] = "XCTSkipIf", l.New(n, code.Unary, code.Not, args[0])
+		}
 	case "sleep":
 		args = unlabelled(args)
 	case "asyncAfter": // A delay that only ends in fulfilling an expectation is a sleep.
@@ -112,8 +116,8 @@ func relabel(callee *code.Node, args []*code.Node) {
 			callee.Text = "random(using:)"
 		}
 	case "Data", "String":
-		if label(args, "contentsOf") != nil {
-			callee.Text = "Data(contentsOf:)"
+		if label(args, "contentsOf") != nil && args[0].Is(code.Pair) {
+			callee.Text, args[0] = "Data(contentsOf:)", args[0].Kid(0)
 		}
 	case "first", "last", "firstIndex", "lastIndex":
 		if len(args) == 1 && (args[0].Is(code.Func) || label(args, "where") != nil) {

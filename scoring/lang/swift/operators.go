@@ -36,6 +36,9 @@ var precedence = map[string]int{
 
 var spelling = map[string]string{"===": code.Is, "!==": code.IsNot}
 
+// opposites lacks the booleans, since an optional one has a third value.
+var opposites = lower.Opposites{"==": "!="}
+
 // link is one operand of a chain of operators, with the operator before it.
 type link struct {
 	operator syntax.Node
@@ -84,6 +87,9 @@ func (c *chain) add(n syntax.Node) {
 			link.operand = member(c.Lowerer, name, link.operand)
 		}
 	case "call_expression":
+		if c.addBracketed(n) {
+			return
+		}
 		link, suffix := c.last(n.First()), n.Child("call_suffix")
 		if args := arguments(c.Lowerer, suffix); strings.HasPrefix(suffix.Text(), "[") {
 			link.operand = c.New(n, code.Index, "", link.operand, c.Together(n, subscripted(c.Lowerer, n, args)...))
@@ -133,6 +139,19 @@ func (c *chain) addPrefix(n syntax.Node) {
 	}
 }
 
+// addBracketed lays out a prefix before parentheses, as in !(a == b), which the grammar takes for a call of the operator.
+func (c *chain) addBracketed(call syntax.Node) bool {
+	for operator := range call.All() {
+		if operator.IsCode() && operator.Type() != "bang" {
+			break
+		}
+		c.next.prefixes = append(c.next.prefixes, operator)
+		c.push(c.Together(call, arguments(c.Lowerer, call.Child("call_suffix"))...))
+		return true
+	}
+	return false
+}
+
 // inferred is the name of the type that a leading dot leaves out.
 const inferred = "Inferred"
 
@@ -161,7 +180,7 @@ func (c *chain) fold(n syntax.Node, level int) *code.Node {
 		case binds == ternary:
 			left = c.New(n, code.If, "", left, link.then, c.fold(n, 0)).With(code.Yields)
 		case known, nimbleOperators[operator] != "", operator == "±":
-			left = c.New(n, code.Binary, operator, left, c.fold(n, binds))
+			left = opposites.Either(c.New(n, code.Binary, operator, left, c.fold(n, binds)))
 		default:
 			left = c.Invoke(n, operator, left, c.fold(n, binds))
 		}

@@ -9,40 +9,40 @@ import (
 	"github.com/assay/assay/scoring/syntax"
 )
 
+// statements goes backwards, since the grammar leaves a first #if outside them.
 func statements(l *lower.Lowerer, n syntax.Node) *code.Node {
 	var lowered []*code.Node
-	conditional := false
-	for child := range n.All() {
-		if child.Type() == "directive" {
-			conditional = !strings.HasPrefix(child.Text(), "#endif")
+	conditions := 0
+	for _, child := range slices.Backward(slices.Collect(n.All())) {
+		switch directive := child.Text(); {
+		case child.Type() != "directive":
+		case strings.HasPrefix(directive, "#endif"), conditions == 0 && strings.HasPrefix(directive, "#el"):
+			conditions++
+		case conditions > 0 && strings.HasPrefix(directive, "#if"):
+			conditions--
 		}
 		if !child.IsCode() && child.Type() != "nil" {
 			continue
 		}
 		statement := discarded(l, child, l.Node(child))
 		// What only some builds compile does not end the code of the others.
-		if conditional && (statement.Is(code.Return) || statement.Is(code.Throw)) {
+		if conditions > 0 && (statement.Is(code.Return) || statement.Is(code.Throw)) {
 			statement = l.New(child, code.If, "", l.New(child, code.Other, "#if"), statement, nil)
 		}
 		if statement != nil {
 			lowered = append(lowered, statement)
 		}
 	}
+	slices.Reverse(lowered)
 	return l.New(n, code.Block, "", lowered...)
 }
 
-// body lowers the statements between a node's braces. The grammar leaves the first directive outside them.
+// body lowers the statements between a node's braces.
 func body(l *lower.Lowerer, n syntax.Node) *code.Node {
 	if !n.Child("statements").Exists() {
 		return l.New(n, code.Block, "")
 	}
-	block := l.Node(n.Child("statements"))
-	if n.Child("directive").Exists() {
-		if i := slices.IndexFunc(block.Kids, func(s *code.Node) bool { return s.Is(code.Return) || s.Is(code.Throw) }); i >= 0 && i < len(block.Kids)-1 {
-			block.Kids[i] = l.New(n, code.If, "", l.New(n, code.Other, "#if"), block.Kids[i], nil)
-		}
-	}
-	return block
+	return l.Node(n.Child("statements"))
 }
 
 func transfer(l *lower.Lowerer, n syntax.Node) *code.Node {

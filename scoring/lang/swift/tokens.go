@@ -53,7 +53,7 @@ func literalLength(text string, depth int) int {
 	switch {
 	case strings.HasPrefix(rest, "/"):
 		return lex.Through(text, len(signs)+1, "/"+signs)
-	case strings.HasPrefix(rest, `"""`+"\n"), strings.HasPrefix(rest, `"""`+"\r"), strings.HasPrefix(text, `"""`):
+	case strings.HasPrefix(rest, `"""`+"\n"), strings.HasPrefix(text, `"""`):
 		quote = `"""`
 	case !strings.HasPrefix(rest, quote):
 		return len(signs)

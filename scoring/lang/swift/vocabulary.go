@@ -40,7 +40,7 @@ func xctest(globals *is.Term) {
 		{Check: suite.Snapshot, Names: "assertSnapshot assertSnapshots assertInlineSnapshot"},
 	}).
 		As(is.Fail, is.Soft, "XCTFail").As(is.Fail, is.Uncaught, "fatalError preconditionFailure assertionFailure").
-		As(is.Skip, 0, "XCTSkip").As(is.Skip, is.If, "XCTSkipIf").As(is.Neutral, 0, "XCTSkipUnless XCTestExpectation XCTAttachment XCTContext.runActivity").
+		As(is.Skip, 0, "XCTSkip").As(is.Skip, is.If, "XCTSkipIf").As(is.Neutral, 0, "XCTestExpectation XCTAttachment XCTContext.runActivity").
 		As(is.Assert, is.Soft, "XCTExpectFailure").As(is.RealIO, 0, "XCUIApplication")
 	// Acting on an element of a user interface fails if it is missing.
 	element := globals.At("XCUIApplication.()").As(is.Assert, is.Soft, "tap doubleTap click typeText press swipeLeft swipeRight swipeUp swipeDown")

@@ -1,0 +1,62 @@
+package cpp_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/assay/assay/scoring/lang"
+	"github.com/assay/assay/scoring/lang/cpp"
+)
+
+func TestFilesHaveRolesByTheirNames(t *testing.T) {
+	language := cpp.Language()
+	for role, paths := range map[lang.Role]string{
+		lang.Ignored:    "third_party/a.cc build/_deps/a.cpp lib/googletest-1.14/a.cc tests/catch.hpp doctest.h",
+		lang.Source:     "src/till.cxx include/till.hh src/specs/version.c++ src/version_spec.hxx contest.cc mockingbird.cc",
+		lang.Support:    "till_test.cc TillTests.cpp test_till.cpp till_spec.cc src/specs/till_test.cc mock_till.h tests/a.cc",
+		lang.Peripheral: "examples/a.cc",
+	} {
+		for path := range strings.FieldsSeq(paths) {
+			if got := language.Classify(path); got != role || !language.Owns(path) {
+				t.Errorf("%s has role %d, want %d", path, got, role)
+			}
+		}
+	}
+}
+
+func TestTextSaysWhichFilesHoldTests(t *testing.T) {
+	const test, unreadable = "TEST(A, B) {}", "unreadable"
+	language := cpp.Language()
+	for _, c := range []struct {
+		path, text string
+		want       lang.Role
+	}{
+		{"tests/a.cc", test, lang.Tests},
+		{"tests/a.h", "SCENARIO\t(\"a\") {}", lang.Tests},
+		{"tests/a.cc", "RUN_ALL_TESTS(); CONTEST(1); int TEST; TEST_F", lang.Support},
+		{"tests/a.cc", "RUN_ALL_TESTS(); " + test, lang.Tests},
+		{"tests/a.cc", unreadable, lang.Tests},
+		{"tests/a.h", unreadable, lang.Support},
+		{"tests/a_bench.cc", "", lang.Peripheral},
+		{"tests/fuzz_a.cc", "", lang.Peripheral},
+		{"tests/fuzz_a.h", "", lang.Support},
+		{"src/bench.cc", "#include <doctest.h>", lang.Source},
+		{"src/a.cc", test, lang.Source},
+		{"src/a.cc", "#include <gtest/gtest.h>\n" + test, lang.Tests},
+		{"src/a.cc", "#include <catch2/all.hpp>\n" + test, lang.Tests},
+		{"src/a.cc", "#include <catch.hpp>\n" + test, lang.Tests},
+		{"src/a.h", "#include <gtest/gtest.h>\n" + test, lang.Source},
+		{"examples/a.cc", test, lang.Peripheral},
+	} {
+		got := language.Recheck(c.path, language.Classify(c.path), func() (string, error) {
+			if c.text == unreadable {
+				return "", errors.New(unreadable)
+			}
+			return c.text, nil
+		})
+		if got != c.want {
+			t.Errorf("%s with %q has role %d, want %d", c.path, c.text, got, c.want)
+		}
+	}
+}
