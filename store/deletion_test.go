@@ -3,12 +3,14 @@ package store_test
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/jmoiron/sqlx"
 
+	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/review"
 	"github.com/assay/assay/store"
 	"github.com/assay/assay/store/storetest"
@@ -50,6 +52,28 @@ func TestADeletionEndsTheJobsOfWhatItDeletesAndNoOthers(t *testing.T) {
 	equal(t, drafts(), []review.Status{review.Failed, review.Queued})
 	ok(t, db.DeleteProject(ctx, team, second.Project))
 	equal(t, must(db.JobsNeeding(ctx, "any")), []store.Job{elsewhere, theirs})
+}
+
+func TestADeletedBaselineIsTakenFromThoseComparedWithIt(t *testing.T) {
+	db, ctx := open(t), t.Context()
+	labels, files := store.Labels{Project: "shop"}, map[string]string{"a.py": "walrus"}
+	baseline, twin := must(upload(ctx, db, labels, files)), must(upload(ctx, db, labels, files))
+	later := func() string {
+		return must(db.CreateSubmission(ctx, team, store.Draft{Labels: labels, Snapshots: store.Snapshots{BaselineID: baseline.SuiteID}}, noJob)).ID
+	}
+	failed, bare, quoting, uncompared, compared := later(), later(), later(), card(scoring.Same), card(scoring.Better)
+	uncompared.Comparison, compared.Comparison.Fixed = nil, []scoring.Finding{{Path: "a.py", Snippet: "walrus"}}
+	ok(t, errors.Join(db.Fail(ctx, team, failed, "no tests"), db.Finish(ctx, team, bare, uncompared)))
+
+	ok(t, db.DeleteSubmission(ctx, team, twin.ID))
+	equal(t, must(db.Submission(ctx, team, quoting)).BaselineID, baseline.SuiteID)
+	refusedWith(t, db.DeleteSubmission(ctx, team, baseline.ID), "another submission is being compared with this one: try again when that is done")
+	equal(t, must(filesOf(ctx, db, baseline.ID)), files)
+
+	ok(t, db.Finish(ctx, team, quoting, compared))
+	ok(t, db.DeleteSubmission(ctx, team, baseline.ID))
+	equal(t, must(db.Scorecard(ctx, team, quoting)).Comparison.Fixed, []scoring.Finding{{Path: "a.py"}})
+	is(t, errorOf(db.Snapshot(ctx, team, baseline.SuiteID)), store.ErrNotFound)
 }
 
 // awaitBlocked returns once so many sessions wait for a transaction on PostgreSQL, or for one that waits for it.

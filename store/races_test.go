@@ -103,14 +103,9 @@ func filesOf(ctx context.Context, db *store.Store, id string) (map[string]string
 
 func TestRacesHaveOneWinner(t *testing.T) {
 	all, ctx := processes(t), t.Context()
-	db, admin := all[0], store.Caller{Team: store.Team{ID: team}}
-	invite := func() string {
-		_, secret, err := db.Invite(ctx, admin, store.AdminRole, "", time.Hour)
-		ok(t, err)
-		return secret
-	}
-	invitation, signIn := invite(), must(db.CreateSignInLink(ctx, team, time.Hour))
-	password := must(db.CreatePasswordLink(ctx, must(db.Join(ctx, invite(), store.Account{Username: "ada"})).UserID, time.Hour))
+	db := all[0]
+	invitation, signIn := invite(t, db, adminOf(team), store.AdminRole), must(db.CreateSignInLink(ctx, team, time.Hour))
+	password := must(db.CreatePasswordLink(ctx, join(t, db, team, "ada", store.AdminRole).UserID, time.Hour))
 
 	for name, work := range map[string]func(db *store.Store, i int) error{
 		"a team's name in any case": func(db *store.Store, i int) error {
@@ -145,9 +140,7 @@ func TestAdminsWhoAllStepDownLeaveOne(t *testing.T) {
 	all, ctx := processes(t), t.Context()
 	var admins []string
 	for i := range racers {
-		_, secret, err := all[0].Invite(ctx, store.Caller{Team: store.Team{ID: team}}, store.AdminRole, "", time.Hour)
-		ok(t, err)
-		admins = append(admins, must(all[0].Join(ctx, secret, store.Account{Username: fmt.Sprint(i)})).UserID)
+		admins = append(admins, join(t, all[0], team, fmt.Sprint(i), store.AdminRole).UserID)
 	}
 	equal(t, refusals(t, race(all, func(db *store.Store, i int) error { return db.RemoveMember(ctx, team, admins[i]) })), 1)
 	equal(t, len(must(all[0].Memberships(ctx, team))), 1)
