@@ -1,6 +1,7 @@
 package scoring_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -144,6 +145,13 @@ func (f facts) addProject(s *suite.Suite, card *scoring.Scorecard) {
 	say("checks", fmt.Sprint(card.Totals.Checks))
 	say("statements", fmt.Sprint(card.Totals.LOC))
 	say("source", fmt.Sprint(card.Totals.SourceLOC))
+	for key, measure := range card.Axes {
+		if code := strings.ToLower(key[:2]); measure == nil {
+			say(code)
+		} else {
+			say(code, fmt.Sprintf("%d/%v", measure.Count, measure.Value))
+		}
+	}
 	for _, outline := range s.Sources {
 		for _, symbol := range outline.Symbols {
 			if symbol.Public {
@@ -163,6 +171,11 @@ func (f facts) addProject(s *suite.Suite, card *scoring.Scorecard) {
 	}
 	for _, finding := range card.Silenced {
 		say("silenced", finding.Axis[:2])
+	}
+	for _, finding := range card.Findings {
+		f.add(finding.Path, finding.Line, "says", finding.Message)
+		f.add(finding.Path, finding.Line, "severity", string(finding.Severity))
+		f.add(finding.Path, finding.Line, "in", cmp.Or(finding.Test, nothing))
 	}
 	for _, file := range card.Files {
 		f.add(file.Path, 1, "imports", file.Imports...)

@@ -92,7 +92,7 @@ func checkFixtures(t *testing.T, folder string) {
 			}
 			read := factsOf(t, project, card)
 			for _, want := range stated {
-				if got := read.value(want.topic); got != want.value {
+				if got := read.value(want.topic); got != want.value && (want.key != "says" || !strings.Contains(got, want.value)) {
 					t.Errorf("%s:%d: %s is %s, want %s", want.path, want.line, want.key, got, want.value)
 				}
 			}
@@ -104,7 +104,7 @@ var (
 	wantComment = regexp.MustCompile(`(?:#|//) want (.+)$`)
 	wantWord    = regexp.MustCompile(`(?:[^\s"]|"[^"]*")+`)
 	wantFinding = regexp.MustCompile(`^[A-H]\d(?:/note)?$`)
-	headingFact = regexp.MustCompile(`(?m)^([a-z]+): (.+)$`)
+	headingFact = regexp.MustCompile(`(?m)^([a-z]+\d?): (.+)$`)
 )
 
 // statement is a fact as a fixture has it.

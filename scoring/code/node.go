@@ -4,6 +4,8 @@ package code
 import (
 	"iter"
 	"slices"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // Kind is what a node is. Each comment gives the node's Text, then its Kids; a kid may be nil.
@@ -120,8 +122,11 @@ type Node struct {
 	Flags Flag
 	// Offset is where the node ends in the text, which tells apart two nodes of one line.
 	Line, EndLine, Offset int32
-	Text                  string
-	Kids                  []*Node
+	// Detail identifies what the code says beyond its Kind, Text and Kids, as that a List is a tuple.
+	// Only comparisons of code look at it, so that two tests are not taken for copies.
+	Detail uint32
+	Text   string
+	Kids   []*Node
 }
 
 // Kid returns the i-th kid, or nil.
@@ -141,6 +146,14 @@ func (n *Node) Has(flags Flag) bool { return n != nil && n.Flags&flags != 0 }
 // With adds flags to a node that is being built.
 func (n *Node) With(flags Flag) *Node {
 	n.Flags |= flags
+	return n
+}
+
+// Detailed adds to the Detail of a node that is being built, if there is one. An empty text adds nothing.
+func (n *Node) Detailed(text string) *Node {
+	if n != nil && text != "" {
+		n.Detail = n.Detail*31 + uint32(xxhash.Sum64String(text))
+	}
 	return n
 }
 

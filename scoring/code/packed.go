@@ -58,7 +58,7 @@ func (p *packer) node(n *Node) {
 		start, p.starts[n.Text] = p.text.Len(), p.text.Len()
 		p.text.WriteString(n.Text)
 	}
-	p.put(fresh, int(n.Kind), int(n.Flags), int(n.Line-p.last.Line), int(n.EndLine-n.Line), int(n.Offset-p.last.Offset), start, len(n.Text), len(n.Kids))
+	p.put(fresh, int(n.Kind), int(n.Flags), int(n.Detail), int(n.Line-p.last.Line), int(n.EndLine-n.Line), int(n.Offset-p.last.Offset), start, len(n.Text), len(n.Kids))
 	p.last, p.kids = n, p.kids+len(n.Kids)
 	for _, kid := range n.Kids {
 		p.node(kid)
@@ -96,7 +96,7 @@ func (u *unpacker) node() *Node {
 	}
 	u.nodes = u.nodes[:len(u.nodes)+1]
 	n := &u.nodes[len(u.nodes)-1]
-	n.Kind, n.Flags, n.Line = Kind(u.take()), Flag(u.take()), u.last.Line+int32(u.take())
+	n.Kind, n.Flags, n.Detail, n.Line = Kind(u.take()), Flag(u.take()), uint32(u.take()), u.last.Line+int32(u.take())
 	n.EndLine, n.Offset = n.Line+int32(u.take()), u.last.Offset+int32(u.take())
 	start, length, kids := u.take(), u.take(), u.take()
 	n.Text, n.Kids, u.kids, u.last = u.texts[start:start+length], u.kids[:kids:kids], u.kids[kids:], n

@@ -11,7 +11,7 @@ import (
 
 func TestUnpackingGivesWhatWasPacked(t *testing.T) {
 	twice := &code.Node{Kind: code.Name, Text: "total", Line: 900, EndLine: 901, Offset: 70000}
-	earlier := &code.Node{Kind: code.Param, Flags: code.ByName, Text: "é\x00", Line: 3, Offset: 12, Kids: []*code.Node{nil, twice}}
+	earlier := &code.Node{Kind: code.Param, Flags: code.ByName, Detail: 1 << 31, Text: "é\x00", Line: 3, Offset: 12, Kids: []*code.Node{nil, twice}}
 	file := &code.File{
 		Path: "a", Package: "p", Condition: "linux", Errors: []int{4}, Directives: []code.Directive{{Line: 2, Axis: "G1", Reason: "smoke"}},
 		Body: &code.Node{Kind: code.Block, Kids: []*code.Node{twice, earlier, {Kind: code.String, Text: "total"}}},

@@ -142,7 +142,9 @@ func (w *walker) settle(name string, v *value, env *scope) *value {
 		return v.with(varies | outer | global)
 	case w.phase != testing:
 		return v.with(varies | outer)
-	case !env.own || w.writes[name] != 1 || container || v.is(code.Call) || v.is(code.Other):
+	case env.own && v.is(code.List) && v.isBlank() && w.own.mentions[name] == 2 && !w.dialect.Namespaces:
+		return v // It is named only once more, so nothing can have filled it by then.
+	case !env.own || w.own.writes[name] != 1 || container || v.is(code.Call) || v.is(code.Other):
 		return v.with(varies)
 	}
 	return v

@@ -65,7 +65,7 @@ func (w *walker) condition(a at, c claim) []suite.Assertion {
 		inner.actual = v.args[0].args[0]
 		assertions := w.judge(a, inner)
 		for i := range assertions {
-			if assertions[i].Inert != suite.CanFail || assertions[i].Check == suite.Fails {
+			if assertions[i].Inert == suite.SelfComparison || assertions[i].Check == suite.Fails {
 				assertions[i] = suite.Assertion{Check: suite.Holds, Key: v.hash}
 			}
 		}

@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/assay/assay/scoring/code"
@@ -58,8 +59,9 @@ func (w *walker) decorate(m mark, args *arguments) {
 	}
 	switch term.role() {
 	case Disable:
-		condition := either(positional(given, 0), keyword(given, "condition"))
-		if !term.has(If) || condition.is(code.Bool) && m.node.Kid(1).Is(code.Bool) && (condition.text == "true") != term.has(Negated) {
+		// Only a condition that is written out is sure: a variable's may be set elsewhere.
+		condition := cmp.Or(option(m.node, "condition"), m.node.Kid(1))
+		if !term.has(If) || condition.Is(code.Bool) && (condition.Text == "true") != term.has(Negated) {
 			w.test.Disabled = suite.Skipped
 		}
 	case Parametrize:

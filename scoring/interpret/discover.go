@@ -120,29 +120,20 @@ func (w *walker) wrapping(a at, helper *value, args []*value) func() {
 }
 
 // declare carries out a call that declares a test, a group or a hook.
-func (w *walker) declare(a at, result *value) bool {
+func (w *walker) declare(a at, result *value) {
 	callee, args := result.of, result.args
 	term, opts := callee.term, callee.opts|callee.term.Opts&(Skipped|Todo|Only)
 	fn := first(args, (*value).isFunction)
-	if term.has(Curried) && !callee.is(code.Call) || term.has(Curried) && callee.text == "" {
-		return w.curry(result, opts)
+	if term.has(Curried) && (!callee.is(code.Call) || callee.text == "") {
+		curry(result, opts)
+		return
 	}
-	if w.test != nil {
-		return w.declareWithinTest(a, result, fn, opts)
-	}
-	if skip := keyword(args, "skip"); skip != nil {
-		if truth, known := skip.truth(); known && truth {
-			opts |= Skipped
-		}
-	}
-	if truth, known := keyword(args, "todo").truthOr(false); known && truth {
-		opts |= Todo
-	}
-	if truth, known := keyword(args, "only").truthOr(false); known && truth {
-		opts |= Only
+	if opts |= optionsIn(args); w.test != nil {
+		w.declareWithinTest(a, result, fn, opts)
+		return
 	}
 	var table *value
-	if callee.is(code.Call) && len(callee.args) > 0 || callee.is(code.Member) && len(callee.args) > 0 {
+	if len(callee.args) > 0 && (callee.is(code.Call) || callee.is(code.Member)) {
 		table = callee.args[0]
 	}
 	switch term.Role {
@@ -153,16 +144,31 @@ func (w *walker) declare(a at, result *value) bool {
 	case Group:
 		w.declareGroup(a, result, fn, opts, table)
 	case Test:
-		if len(args) == 0 || fn == nil && !args[0].isText() && len(args) == 1 || opts&Skipped != 0 && fn == nil && !args[0].isText() {
-			return true
+		// With neither a name nor a body, it is a condition on the tests around it.
+		if fn != nil || len(args) > 0 && args[0].isText() || len(args) > 1 && opts&Skipped == 0 {
+			w.declareTest(a, result, fn, opts, table)
 		}
-		w.declareTest(a, result, fn, opts, table)
 	}
-	return true
+}
+
+// optionsIn returns what the arguments of a declaration say of whether it runs.
+func optionsIn(args []*value) (opts Option) {
+	given := func(key string, option Option) {
+		if truth, known := keyword(args, key).truthOr(false); known && truth {
+			opts |= option
+		}
+	}
+	given("skip", Skipped)
+	given("todo", Todo)
+	given("only", Only)
+	if first(args, func(arg *value) bool { return arg.term.role() == Disable }) != nil {
+		opts |= Skipped
+	}
+	return opts
 }
 
 // curry carries out a call such as each(rows), which returns the declaration that it was called on.
-func (w *walker) curry(result *value, opts Option) bool {
+func curry(result *value, opts Option) {
 	callee, given := result.of, result.args
 	result.term, result.opts, result.traits, result.args = callee.term, opts, varies, callee.args
 	switch truth, known := positional(given, 0).truthOr(false); {
@@ -171,11 +177,10 @@ func (w *walker) curry(result *value, opts Option) bool {
 	case callee.term.has(If) && known && truth != callee.term.has(Negated):
 		result.opts |= Skipped
 	}
-	return true
 }
 
 // declareWithinTest carries out a declaration that a running test makes: a subtest, a hook or a skip.
-func (w *walker) declareWithinTest(a at, result *value, fn *value, opts Option) bool {
+func (w *walker) declareWithinTest(a at, result *value, fn *value, opts Option) {
 	switch role := result.of.term.Role; {
 	case fn != nil && role == After:
 		w.callback(fn, inCleanup)
@@ -184,10 +189,11 @@ func (w *walker) declareWithinTest(a at, result *value, fn *value, opts Option) 
 			w.subtests += w.rows
 		}
 		w.subtest(fn, result.of)
-	case fn == nil && opts&Skipped != 0 && len(result.args) == 0:
+	case fn != nil:
+		w.walked[fn.def] = true // It never runs, so nothing else is to follow it.
+	case opts&Skipped != 0 && len(result.args) == 0:
 		w.skip(a)
 	}
-	return true
 }
 
 func (w *walker) declareGroup(a at, result *value, fn *value, opts Option, table *value) {

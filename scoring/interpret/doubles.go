@@ -15,9 +15,13 @@ func (w *walker) standIn(a at, result *value) {
 	w.within(inStub, func() { w.escapeAll(args) })
 	result.traits = varies | result.traits&(handle|outer)
 	if term.Role == Program {
-		w.replaced[callee.of.hash] = true
-		w.tame(callee.of.text)
-		result.text, result.hash = callee.of.text, callee.of.hash
+		programmed := callee.of
+		if programmed.called().role() == Pure && len(programmed.args) == 1 { // It was only given the type of a double.
+			programmed = programmed.args[0]
+		}
+		w.replaced[programmed.hash] = true
+		w.tame(programmed.text)
+		result.text, result.hash = programmed.text, programmed.hash
 		result.add(double)
 		return
 	}

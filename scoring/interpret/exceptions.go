@@ -44,11 +44,15 @@ func (w *walker) try(a at) exit {
 		handlerEnd := w.block(catch.Kid(2), env)
 		w.position = before
 		all := w.assertionsSoFar()
-		quiet := len(all) == handled && len(w.fallback) == fallback && handlerEnd != stopped && !keeps(catch)
-		switch {
-		case quiet && catchesAssertions(catch.Kid(1)):
-			w.swallow(start, body)
-		case slices.ContainsFunc(all[handled:], func(a suite.Assertion) bool { return a.Check == suite.NoThrow }):
+		quiet := len(all) == handled && len(w.fallback) == fallback && handlerEnd != stopped
+		switch notes, handsOn := keeps(catch); {
+		case quiet && !handsOn && catchesAssertions(catch.Kid(1)):
+			if !notes {
+				w.swallow(start, body)
+			} else if a.env.own && before.mode&(inCallback|inLater) == 0 {
+				w.noted = slices.Compact(slices.Sorted(slices.Values(append(w.noted, w.throwing(start, body)...))))
+			}
+		case w.refusesThrows(handled):
 			covered = true
 		}
 		// A failure that only a throw can avoid expects that throw.
@@ -69,22 +73,36 @@ func (w *walker) try(a at) exit {
 	return end
 }
 
-// keeps reports whether a handler stores or returns anything, by which the test may still fail later.
-func keeps(catch *code.Node) (kept bool) {
-	catch.Kid(2).Walk(func(n *code.Node) bool {
-		kept = kept || n.Kind == code.Assign || n.Kind == code.Return && n.Kid(0) != nil ||
-			n.Kind == code.Member && (n.Text == "append" || n.Text == "push") || n.Kind == code.Name && n.Text == "reject"
-		return !kept
-	})
-	return kept
+// refusesThrows reports whether a handler, whose assertions start at an index, fails the test by being reached.
+func (w *walker) refusesThrows(from int) bool {
+	return slices.ContainsFunc(w.assertionsSoFar()[from:], func(a suite.Assertion) bool { return a.Check == suite.NoThrow })
 }
 
-// swallow marks the assertions in a range that fail by throwing.
-func (w *walker) swallow(from, to int) {
+// keeps reports whether a handler sets a variable, and whether it stores or returns anything in another way.
+// By either, the test may still fail later.
+func keeps(catch *code.Node) (notes, handsOn bool) {
+	catch.Kid(2).Walk(func(n *code.Node) bool {
+		notes = notes || n.Kind == code.Assign
+		handsOn = handsOn || n.Kind == code.Assign && !n.Kid(0).Is(code.Name) || n.Kind == code.Return && n.Kid(0) != nil ||
+			n.Kind == code.Member && (n.Text == "append" || n.Text == "push") || n.Kind == code.Name && n.Text == "reject"
+		return true
+	})
+	return notes, handsOn
+}
+
+// throwing returns the indexes of the assertions in a range that fail by throwing.
+func (w *walker) throwing(from, to int) (indexes []int) {
 	for i := from; i < to; i++ {
-		if assertion := &w.test.Assertions[i]; assertion.Inert == suite.CanFail && !w.seen[soft(i)] {
-			assertion.Inert = suite.Swallowed
+		if w.test.Assertions[i].Inert == suite.CanFail && !w.seen[soft(i)] {
+			indexes = append(indexes, i)
 		}
+	}
+	return indexes
+}
+
+func (w *walker) swallow(from, to int) {
+	for _, i := range w.throwing(from, to) {
+		w.test.Assertions[i].Inert = suite.Swallowed
 	}
 }
 

@@ -18,7 +18,7 @@ func (w *walker) eval(n *code.Node, env *scope) *value {
 	case code.Name:
 		return w.touch(w.name(a), n.Text)
 	case code.String, code.Number, code.Regex:
-		v := derive(n.Kind, n.Text, nil).add(literal)
+		v := written(n).add(literal)
 		if n.Kind == code.String && isRemote(n.Text) {
 			v.add(remote)
 		}
@@ -164,14 +164,27 @@ func (w *walker) this(env *scope) *value {
 	return cmp.Or(w.self, nothing)
 }
 
+// written returns the value of a literal, given those of its items.
+func written(n *code.Node, items ...*value) *value {
+	v := derive(n.Kind, n.Text, nil, items...)
+	v.hash += uint64(n.Detail)
+	return v
+}
+
 func (w *walker) collection(a at) *value {
 	n := a.node
 	assigning := w.assigning
 	if n.Kind == code.Pair {
 		w.assigning = n.Text
 	}
-	v := derive(n.Kind, n.Text, nil, w.evalAll(n.Kids, a.env)...)
+	items := w.evalAll(n.Kids, a.env)
 	w.assigning = assigning
+	for i, item := range n.Kids {
+		if item.Is(code.Func) { // Rows may differ in nothing else.
+			items[i].hash = w.hashOf(item)
+		}
+	}
+	v := written(n, items...)
 	if len(v.args) == 0 || anyHas(v.args, literal) {
 		v.add(literal)
 	}
@@ -185,13 +198,12 @@ func (w *walker) binary(a at) *value {
 	n := a.node
 	left := w.eval(n.Kid(0), a.env)
 	lazy := n.Text == code.And || n.Text == code.Or || n.Text == "??"
-	before := w.position
+	var right *value
 	if lazy {
-		w.branches++
-		w.guard = &guard{at: a, condition: left, holds: n.Text == code.And}
+		right = w.perhaps(a, left)
+	} else {
+		right = w.eval(n.Kid(1), a.env)
 	}
-	right := w.eval(n.Kid(1), a.env)
-	w.position = before
 	if lazy && n.Text != code.And && (left.def != nil || left.term != nil && !left.is(code.Call)) {
 		return left
 	}

@@ -37,12 +37,17 @@ type fingerprint struct {
 	locals map[string]uint64
 	// writes counts how often each name is given a value, or could be.
 	writes map[string]int
+	// mentions counts how often each name stands in the code.
+	mentions map[string]int
 }
 
 // fingerprintOf reads a test's parts.
 func fingerprintOf(parts ...*code.Node) fingerprint {
-	f := fingerprint{locals: map[string]uint64{}, writes: map[string]int{}}
+	f := fingerprint{locals: map[string]uint64{}, writes: map[string]int{}, mentions: map[string]int{}}
 	for _, part := range parts {
+		if part.Is(code.Func) { // How the test's own function is declared changes nothing that it checks.
+			part = &code.Node{Kind: code.Func, Kids: part.Kids}
+		}
 		f.add(part)
 	}
 	return f
@@ -60,26 +65,24 @@ func (f *fingerprint) add(n *code.Node) {
 	if local, ok := f.locals[n.Text]; ok && n.Kind == code.Name {
 		word = local
 	}
+	word = mix(word, uint64(n.Flags&code.Constructs)<<32|uint64(n.Detail))
 	f.exact = mix(f.exact, word)
-	if !isScalar(n) {
+	// A sign is part of its number.
+	if n.Kind >= code.String && n.Kind <= code.Regex {
+		f.shape = mix(f.shape, 1)
+	} else if n.Kind != code.Unary || n.Text != "-" || !n.Kid(0).Is(code.Number) {
 		f.shape = mix(f.shape, word)
-	} else if shape := f.shape; n.Kind == code.Unary {
-		defer func() { f.shape = mix(shape, 1) }()
-	} else {
-		f.shape = mix(shape, 1)
 	}
 	for _, kid := range n.Kids {
 		f.add(kid)
 	}
 }
 
-func isScalar(n *code.Node) bool {
-	return n.Kind >= code.String && n.Kind <= code.Regex || n.Kind == code.Unary && n.Text == "-" && n.Kid(0).Is(code.Number)
-}
-
-// note counts the variables that a node writes.
+// note counts the variables that a node names or writes.
 func (f *fingerprint) note(n *code.Node) {
 	switch {
+	case n.Kind == code.Name:
+		f.mentions[n.Text]++
 	case n.Kind == code.Unary && n.Text == code.Address, n.Kind == code.Assign && n.Has(code.Updates):
 		if root := n.Kid(0).Root(); root != nil {
 			f.writes[root.Text] += 2

@@ -20,6 +20,8 @@ type arm struct {
 	end    exit
 	// covers is set where no path through it passes without asserting, and fired where it fails the test.
 	covers, fired bool
+	// asserts is set where it has an assertion of its own.
+	asserts bool
 }
 
 // branch follows both arms of an if, and returns its value and how it ends.
@@ -49,7 +51,7 @@ func (w *walker) branch(a at) (*value, exit) {
 		w.covered = covered || then.covers && then.end != stopped || otherwise.covers && otherwise.end != stopped
 	}
 	// A helper that returns early when all is well, and otherwise goes on to fail, asserts the condition.
-	quiet := func(left, other arm) bool { return left.end == returned && !left.covers && other.end == onward }
+	quiet := func(left, other arm) bool { return left.end == returned && !left.asserts && other.end == onward }
 	if !known && !a.env.own && !races && (quiet(then, otherwise) || quiet(otherwise, then)) {
 		w.frame.excused, w.frame.failures = true, w.failures
 		if w.guard == nil || condition.is(code.Binary) && condition.has(subject) {
@@ -58,6 +60,21 @@ func (w *walker) branch(a at) (*value, exit) {
 	}
 	w.frame.mayHaveLeft = w.frame.mayHaveLeft || !known && (then.end == returned || otherwise.end == returned)
 	return either(then.result, otherwise.result), min(then.end, otherwise.end)
+}
+
+// perhaps evaluates the right of an "and" or an "or", which runs only as the left decides.
+func (w *walker) perhaps(a at, left *value) *value {
+	before, covered := w.position, w.covered
+	decides := &guard{at: a, condition: left, holds: a.node.Text == code.And}
+	w.branches, w.guard = w.branches+1, decides
+	if truth, known := left.truth(); known && truth != decides.holds && a.node.Text != "??" {
+		w.inert = suite.Unreachable
+	}
+	right := w.eval(a.node.Kid(1), a.env)
+	if w.position = before; w.covered && !decides.fired && !w.isCircumstance(left) {
+		w.covered = covered
+	}
+	return right
 }
 
 // isCircumstance reports whether a value is none of the doing of the code under test:
@@ -93,7 +110,7 @@ func (w *walker) arm(a at, condition *value, holds bool) (followed arm) {
 	if dead && !a.env.own {
 		return arm{end: stopped, covers: true}
 	}
-	before, covered := w.position, w.covered
+	before, covered, start := w.position, w.covered, len(w.assertionsSoFar())
 	defer func() { w.position, w.covered = before, covered }()
 	if dead {
 		w.inert = suite.Unreachable
@@ -117,6 +134,7 @@ func (w *walker) arm(a at, condition *value, holds bool) (followed arm) {
 		followed.end = stopped
 	}
 	followed.covers, followed.fired = w.covered || followed.end == stopped, !known && w.guard.fired
+	followed.asserts = len(w.assertionsSoFar()) > start
 	return followed
 }
 
@@ -145,7 +163,7 @@ func (w *walker) loop(a at) *value {
 	defer func() { w.position = before }()
 	if n.Kid(1) != nil {
 		collection := w.eval(n.Kid(1), env)
-		each := w.elementOf(collection)
+		each := w.looping(collection)
 		key := derive(code.Other, "key", each).add(varies)
 		if collection.is(code.List) { // The test wrote out how long it is.
 			key.traits &^= subject
@@ -159,7 +177,11 @@ func (w *walker) loop(a at) *value {
 	w.eval(n.Kid(2), env)
 	w.branches++
 	if n.Has(code.Yields) {
-		return derive(code.Other, "each", nil, w.eval(n.Kid(3), env)).add(varies)
+		each := derive(code.Other, "each", nil, w.eval(n.Kid(3), env)).add(varies)
+		if n.Kid(2) != nil {
+			each.opts = If
+		}
+		return each
 	}
 	w.block(n.Kid(3), env)
 	return nothing

@@ -57,7 +57,7 @@ func (w *walker) followInstance(d *declaration, i instance) *suite.Test {
 
 	outer := w.run
 	w.run, w.group = newRun(), i.group
-	w.test, w.declaration, w.writes, w.fixtures, w.rows = test, d, marks.writes, map[string]*value{}, i.rows
+	w.test, w.declaration, w.own, w.fixtures, w.rows = test, d, marks, map[string]*value{}, i.rows
 	w.context, w.longest = i.condition, i.longest
 	w.setUp(groups)
 	w.tamed |= i.fn.opts & Freezes
@@ -244,6 +244,9 @@ func (w *walker) conclude() {
 				test.Assertions[i].Inert = suite.Unawaited
 			}
 		}
+	}
+	if all := len(test.Assertions); w.noted != nil && len(w.fallback) == 0 && len(test.Live()) == len(w.noted) && slices.Equal(w.throwing(0, all), w.noted) {
+		w.swallow(0, all) // Nothing looks at what the handlers noted.
 	}
 	for i, assertion := range test.Assertions {
 		// A test that touches nothing but its own data checks only that data.

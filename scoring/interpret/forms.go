@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,11 +20,10 @@ func (w *walker) check(a at, result *value) bool {
 	case Assert:
 		return w.assertCall(a, result)
 	case Expect:
-		subject := positional(args, 0)
-		if subject == nil {
-			subject = nothing
+		if term.has(HandleFirst) {
+			args = args[min(1, len(args)):]
 		}
-		*result = *w.expect(a, term, subject)
+		*result = *w.expect(a, term, cmp.Or(positional(args, 0), nothing))
 	case Poll:
 		deferred := len(w.assertionsSoFar())
 		for _, arg := range args {
@@ -36,7 +36,9 @@ func (w *walker) check(a at, result *value) bool {
 		} else if len(w.assertionsSoFar()) == deferred { // It fails by running out of time.
 			w.record(a, suite.Assertion{Key: result.hash}, term.Opts)
 		}
-		result.add(pending)
+		if term.has(Async) {
+			result.add(pending)
+		}
 	case Unwrap:
 		if held := positional(args, 0); held != nil {
 			if w.phase == testing && held.has(beyond) {

@@ -1,7 +1,10 @@
 package interpret
 
 import (
+	"cmp"
+
 	"github.com/assay/assay/scoring/code"
+	"github.com/assay/assay/scoring/outline"
 	"github.com/assay/assay/scoring/suite"
 )
 
@@ -80,13 +83,14 @@ func isLength(v *value) bool {
 }
 
 // isSelection reports whether a value is, or counts, the elements that meet a condition. That there are any is a claim about them.
-func isSelection(v *value) bool {
-	if isLength(v) {
-		if v = v.of; isLength(v) {
-			v = v.of
-		}
+func (w *walker) isSelection(v *value) bool {
+	for isLength(v) {
+		v = cmp.Or(positional(v.args, 0), v.of)
 	}
-	return v.called().role() == Iterate && v.called().has(If)
+	if v.called().role() == Iterate && v.called().has(If) { // A namesake looks up a key.
+		return len(v.args) != 1 || v.args[0].text == "each" || !v.args[0].has(literal) && !w.source.Has(v.text, outline.Declared)
+	}
+	return v.is(code.Other) && v.text == "each" && v.opts == If
 }
 
 func isTypeName(v *value) bool {
@@ -163,7 +167,7 @@ func classifyEquality(c claim) (check suite.Check, errorPath bool) {
 func (w *walker) describe(a at, c claim) suite.Assertion {
 	var assertion suite.Assertion
 	check, errorPath := w.classify(c)
-	if (check == suite.NonEmpty || check == suite.NotNull || check == suite.Truthy) && isSelection(c.actual) {
+	if (check == suite.NonEmpty || check == suite.NotNull || check == suite.Truthy) && w.isSelection(c.actual) {
 		check = suite.Holds
 	}
 	assertion.Check = check

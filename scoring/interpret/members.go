@@ -2,6 +2,7 @@ package interpret
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/assay/assay/scoring/code"
@@ -129,7 +130,7 @@ func (w *walker) index(a at) *value {
 		}
 	case object.is(column) && index.is(code.Number):
 		return cells(object, index.text, func(row *value) *value {
-			if i := int(index.text[0] - '0'); row.is(code.List) && i < len(row.args) {
+			if i, err := strconv.Atoi(index.text); err == nil && i >= 0 && row.is(code.List) && i < len(row.args) {
 				return row.args[i]
 			}
 			return nil

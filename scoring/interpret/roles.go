@@ -11,7 +11,8 @@ import (
 func (w *walker) known(a at, result *value) bool {
 	switch role := result.of.term.Role; {
 	case role <= Done:
-		return w.steer(a, result)
+		w.steer(a, result)
+		return true
 	case role <= Recover:
 		return w.check(a, result)
 	case role <= Reflect:
@@ -21,12 +22,12 @@ func (w *walker) known(a at, result *value) bool {
 }
 
 // steer carries out a call that declares a test or decides how it runs.
-func (w *walker) steer(a at, result *value) bool {
+func (w *walker) steer(a at, result *value) {
 	term, args := result.of.term, result.args
 	fn := first(args, (*value).isFunction)
 	switch term.Role {
 	case Test, Group, Before, After:
-		return w.declare(a, result)
+		w.declare(a, result)
 	case Lend:
 		w.lend(result)
 	case Skip:
@@ -34,8 +35,9 @@ func (w *walker) steer(a at, result *value) bool {
 			w.skip(a)
 		}
 	case Subtest:
-		w.subtests += w.rows
-		if fn != nil {
+		if fn != nil && optionsIn(args)&(Skipped|Todo) != 0 {
+			w.walked[fn.def] = true
+		} else if w.subtests += w.rows; fn != nil {
 			w.subtest(fn, result.of)
 		} else if last := positional(args, 1); last != nil && !last.isText() {
 			w.escape(last)
@@ -49,7 +51,6 @@ func (w *walker) steer(a at, result *value) bool {
 	case Done:
 		w.done(a, positional(args, 0))
 	}
-	return true
 }
 
 func (v *value) truthOr(absent bool) (truth, known bool) {
@@ -163,7 +164,7 @@ func (w *walker) pass(a at, result *value) bool {
 
 func (w *walker) iterate(result, collection, fn *value) {
 	before := w.position
-	each := w.elementOf(collection)
+	each := w.looping(collection)
 	args := []*value{each}
 	if params := fn.def.node.Kid(0).Kids; len(params) > 1 && result.text == "reduce" {
 		args = []*value{unknown("", collection.traits&flowing), each}
@@ -187,9 +188,9 @@ func (w *walker) then(a at, result *value) {
 		rejected := i == 1 || result.of.term.has(Rejects)
 		switch {
 		case arg.isFunction() && rejected:
-			covered := w.covered
+			covered, start := w.covered, len(w.assertionsSoFar())
 			w.callback(arg, inLater|inCatch, unknown("caught", failure|subject))
-			w.covered = covered || w.waits
+			w.covered = covered || w.waits || w.refusesThrows(start)
 		case arg.isFunction():
 			result.add(w.callback(arg, inLater, derive(code.Other, "settled", source).add(varies)).traits & flowing)
 		case arg.term.role() == Done:

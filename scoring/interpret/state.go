@@ -52,17 +52,25 @@ func (w *walker) mutateByCall(a at, result *value) bool {
 		w.touched |= foreign
 		return true
 	}
-	object := callee.of
+	object, key := callee.of, positional(result.args, 0)
+	if callee.term.has(Reversed) { // A function, which takes the collection first.
+		object, key = key, positional(result.args, 1)
+	}
 	if object == nil {
 		return false
 	}
-	collection := object.is(code.List) || object.is(code.Map) || object.term.has(Shared) ||
+	target := object.hash
+	if key != nil && (callee.term.has(Keyed) || object.term.has(Keyed)) && !object.is(code.List) {
+		target = derive(code.Member, key.text, object).hash
+	}
+	collection := callee.term.has(Reversed) || object.is(code.List) || object.is(code.Map) || object.term.has(Shared) ||
 		object.is(code.Member) && object.of.isModule() && object.text == strings.ToUpper(object.text)
-	if object.has(global) && collection {
-		target := object.hash
-		if key := positional(result.args, 0); key.is(code.String) && object.term.has(Keyed) {
-			target = derive(code.Member, key.text, object).hash
-		}
+	// What may be a method of the code under test is no change, but it may put one back.
+	switch again := slices.ContainsFunc(w.mutations, func(m mutation) bool { return m.object == stateOf(object) }); {
+	case !object.has(global):
+	case again && (!collection || w.sounds(callee.text, likeRestoring)):
+		w.restored[stateOf(object)] = true
+	case collection || w.restoring():
 		w.mutate(a, stateOf(object), target)
 	}
 	if object.has(beyond) && !collection {

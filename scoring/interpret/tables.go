@@ -1,7 +1,10 @@
 package interpret
 
 import (
+	"strconv"
+
 	"github.com/assay/assay/scoring/code"
+	"github.com/assay/assay/scoring/suite"
 )
 
 // rowsOf returns the distinct rows of a collection that is written out, or nil.
@@ -48,6 +51,15 @@ func (w *walker) elementOf(collection *value) *value {
 	return each
 }
 
+// looping is elementOf for the body of a loop, which never runs over a list that is sure to be empty.
+func (w *walker) looping(collection *value) *value {
+	// Where names are shared without imports, front ends write an empty list for rows that they cannot find.
+	if w.test != nil && collection.is(code.List) && collection.isBlank() && !collection.has(varies) && !w.dialect.Namespaces {
+		w.inert = suite.Unreachable
+	}
+	return w.elementOf(collection)
+}
+
 // maxRows keeps nested tables from counting without bound.
 const maxRows = 10_000
 
@@ -64,7 +76,7 @@ func columnOf(cells []*value) *value {
 // cells returns a column of a table. Where no row has such a cell, the row stands for it.
 func cells(table *value, name string, cell func(row *value) *value) *value {
 	var found []*value
-	if table.text != "loose" || name[0] > '9' {
+	if _, err := strconv.Atoi(name); table.text != "loose" || err != nil {
 		for _, row := range table.args {
 			if c := cell(row); c != nil {
 				found = append(found, c)

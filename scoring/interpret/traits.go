@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/scoring/code"
+	"github.com/assay/assay/scoring/outline"
 	"github.com/assay/assay/scoring/suite"
 )
 
@@ -17,7 +18,7 @@ func (w *walker) traits(c claim, check suite.Check) (traits suite.Trait) {
 		}
 	}
 	compares := check == suite.Equal && c.expected != nil
-	charset := isCharset(c)
+	charset := w.isCharset(c)
 	mark(suite.PartOfMessage, isPartOfMessage(c))
 	mark(suite.Charset, charset && isRepeatable(c))
 	mark(suite.Either, !charset && isEither(c))
@@ -69,7 +70,7 @@ var (
 )
 
 // isCharset reports whether a claim checks only which characters a text is made of.
-func isCharset(c claim) bool {
+func (w *walker) isCharset(c claim) bool {
 	if c.negated {
 		return false
 	}
@@ -84,7 +85,7 @@ func isCharset(c claim) bool {
 	case suite.Contains:
 		return isAlphabet(c.actual) && isCharacter(c.expected)
 	case suite.Holds:
-		return c.actual.is(code.Call) && charsetMethod.MatchString(c.actual.text)
+		return c.actual.is(code.Call) && charsetMethod.MatchString(c.actual.text) && !w.source.Has(c.actual.text, outline.Declared)
 	}
 	return false
 }
@@ -105,6 +106,8 @@ func isRepeatable(c claim) bool {
 	output := c.actual
 	if c.check == suite.Contains {
 		output = c.expected
+	} else if c.check == suite.Holds { // The text is what the method is called on.
+		output = output.of.of
 	}
 	if output.has(generated | random | clocked) {
 		return false

@@ -61,14 +61,17 @@ type run struct {
 	// effects identifies what a group's own code has done.
 	effects uint64
 	journal []change
-	writes  map[string]int
+	// own is what is known of the names in the test's own code.
+	own fingerprint
 
 	// fallback has assertions that count only if the test has none of its own.
 	fallback []suite.Assertion
 	// deferred has the indexes of assertions that run only once a promise settles,
 	// and floating those of them whose promise was dropped.
 	deferred, floating []int
-	chains             []*chain
+	// noted has the indexes of assertions whose failure a handler only notes in a variable.
+	noted  []int
+	chains []*chain
 	// covered is set once every path so far has asserted; waits once the test cannot end early unnoticed.
 	covered, waits bool
 	// planned is set once the test has said how many assertions it makes.

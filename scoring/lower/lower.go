@@ -146,6 +146,24 @@ func Fields(kind code.Kind, flags code.Flag, roles ...string) Rule {
 	}
 }
 
+// Spelt returns a rule that also keeps the keywords and operators of a node, as its Detail.
+func Spelt(rule Rule) Rule {
+	return func(l *Lowerer, n syntax.Node) *code.Node {
+		lowered := rule(l, n)
+		for child := range n.All() {
+			if !child.IsCode() {
+				lowered.Detailed(child.Words())
+			}
+		}
+		return lowered
+	}
+}
+
+// Detailed returns a rule that also gives a node a Detail.
+func Detailed(detail string, rule Rule) Rule {
+	return func(l *Lowerer, n syntax.Node) *code.Node { return rule(l, n).Detailed(detail) }
+}
+
 // Prefix returns the rule for an operator on a node's first child.
 func Prefix(operator string) Rule {
 	return func(l *Lowerer, n syntax.Node) *code.Node { return l.New(n, code.Unary, operator, First(l, n)) }

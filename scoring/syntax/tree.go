@@ -148,7 +148,7 @@ func (n Node) Words() string {
 	}
 	var words strings.Builder
 	for i := n.index; i < n.index+n.flat().size; i++ {
-		if leaf := (Node{n.tree, i}); leaf.flat().size == 1 && !isComment(leaf.Type()) && leaf.Type() != "|" {
+		if leaf := (Node{n.tree, i}); leaf.flat().size == 1 && !isComment(leaf.Type()) && leaf.Type() != "|" && leaf.Type() != "line_continuation" {
 			words.WriteString(leaf.Text())
 		}
 	}

@@ -37,7 +37,7 @@ func (l *lowerer) expression(expression ast.Expr) *code.Node {
 	case *ast.ParenExpr:
 		return l.expression(e.X)
 	case *ast.StarExpr:
-		return l.expression(e.X)
+		return l.expression(e.X).Detailed("*")
 	case *ast.SelectorExpr:
 		return l.node(e.Sel, code.Member, e.Sel.Name, l.expression(e.X))
 	case *ast.IndexExpr:
@@ -47,7 +47,7 @@ func (l *lowerer) expression(expression ast.Expr) *code.Node {
 	case *ast.SliceExpr:
 		return l.node(e, code.Index, "", l.expression(e.X), l.node(e, code.Other, "slice", l.expression(e.Low), l.expression(e.High)))
 	case *ast.TypeAssertExpr:
-		return l.node(e, code.Cast, typeName(e.Type), l.expression(e.X))
+		return l.node(e, code.Cast, "", l.expression(e.X)).Detailed(types.ExprString(e.Type))
 	case *ast.UnaryExpr:
 		return l.node(e, code.Unary, e.Op.String(), l.expression(e.X))
 	case *ast.BinaryExpr:
@@ -57,7 +57,7 @@ func (l *lowerer) expression(expression ast.Expr) *code.Node {
 	case *ast.FuncLit:
 		return l.function(e, "", nil, e.Type, e.Body)
 	case *ast.CompositeLit:
-		return l.composite(e, e.Type)
+		return l.composite(e, e.Type).Detailed(types.ExprString(e.Type))
 	case *ast.BadExpr:
 		return l.node(e, code.Broken, "")
 	}
@@ -87,7 +87,9 @@ func (l *lowerer) composite(e *ast.CompositeLit, typ ast.Expr) *code.Node {
 	case *ast.StarExpr:
 		return l.composite(e, t.X)
 	case *ast.ArrayType:
-		kind, element = code.List, t.Elt
+		if kind, element = code.List, t.Elt; t.Len != nil && len(e.Elts) == 0 {
+			kind = code.Other // An array has elements that are not written.
+		}
 	case *ast.MapType:
 		kind, element = code.Map, t.Value
 	case *ast.StructType:

@@ -34,11 +34,11 @@ func (l *lowerer) statement(statement ast.Stmt) *code.Node {
 		if s.Tok == token.DEFINE {
 			return assignment.With(code.Declares)
 		} else if s.Tok != token.ASSIGN {
-			return assignment.With(code.Updates)
+			return assignment.With(code.Updates).Detailed(s.Tok.String())
 		}
 		return assignment
 	case *ast.IncDecStmt:
-		return l.node(s, code.Assign, "", l.expression(s.X)).With(code.Updates)
+		return l.node(s, code.Assign, "", l.expression(s.X)).With(code.Updates).Detailed(s.Tok.String())
 	case *ast.DeclStmt:
 		return l.declaration(s.Decl)
 	case *ast.BlockStmt:
@@ -75,14 +75,14 @@ func (l *lowerer) statement(statement ast.Stmt) *code.Node {
 		return l.node(s, code.Return, "", l.several(s.Results))
 	case *ast.BranchStmt:
 		if s.Tok != token.FALLTHROUGH {
-			return l.node(s, code.Break, "")
+			return l.node(s, code.Break, "").Detailed(s.Tok.String())
 		}
 	case *ast.LabeledStmt:
 		return l.node(s, code.Group, "", l.statement(s.Stmt)).With(code.Labelled)
 	case *ast.DeferStmt:
 		return l.node(s, code.Defer, "", l.expression(s.Call))
 	case *ast.GoStmt:
-		return l.expression(s.Call)
+		return l.expression(s.Call).Detailed("go")
 	case *ast.SendStmt:
 		return l.node(s, code.Other, "send", l.expression(s.Chan), l.expression(s.Value))
 	case *ast.BadStmt:

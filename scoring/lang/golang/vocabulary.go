@@ -18,9 +18,9 @@ var dialect = sync.OnceValue(func() *is.Dialect {
 	library(modules)
 	return &is.Dialect{
 		Modules: modules, Case: testCase,
-		Globals: (&is.Term{}).As(is.Length, 0, "len cap").As(is.Recover, 0, "recover").As(is.Mutate, is.Reversed, "delete").
+		Globals: (&is.Term{}).As(is.Length, 0, "len cap").As(is.Recover, 0, "recover").As(is.Mutate, is.Reversed|is.Keyed, "delete").
 			As(is.Pure, 0, `append copy min max string bool byte rune int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr float32 float64
-				complex complex64 complex128`).As(is.Neutral, 0, "make close print println clear any error iota panic"),
+				complex complex64 complex128 any`).As(is.Neutral, 0, "make close print println clear error iota panic"),
 		Methods: (&is.Term{}).Forms(is.Assert, is.OnReceiver, []is.Form{
 			{Check: suite.Verifies, Opts: is.Property, Names: "EXPECT"},
 			{Check: suite.Verifies, Names: "AssertExpectations AssertCalled AssertNotCalled AssertNumberOfCalls"},

@@ -83,7 +83,21 @@ func class(l *lower.Lowerer, n syntax.Node) *code.Node {
 			}
 		}
 	}
-	return l.New(n, code.Class, n.Field("name").Text(), bases, l.New(n, code.Block, "", members...))
+	return l.New(n, code.Class, n.Field("name").Text(), bases, l.New(n, code.Block, "", members...)).Detailed(decorators(n))
+}
+
+// decorators returns the words of the decorators of a class, of its members and of their parameters.
+func decorators(n syntax.Node) string {
+	var words strings.Builder
+	for child := range n.Children() {
+		switch child.Type() {
+		case "decorator":
+			words.WriteString(child.Words() + n.Field("type").Words())
+		case "class_body", "field_definition", "public_field_definition", "method_definition", "formal_parameters", "required_parameter":
+			words.WriteString(decorators(child) + ";")
+		}
+	}
+	return words.String()
 }
 
 func field(l *lower.Lowerer, n syntax.Node) *code.Node {

@@ -34,17 +34,17 @@ var table = sync.OnceValue(func() lower.Table {
 		"subscript_expression":                         lower.Fields(code.Index, 0, "object", "index"),
 		"call_expression":                              call,
 		"new_expression":                               construct,
-		"binary_expression":                            lower.Infix(map[string]string{"===": "==", "!==": "!="}),
+		"binary_expression":                            lower.Spelt(lower.Infix(map[string]string{"===": "==", "!==": "!="})),
 		"unary_expression":                             unary,
 		"await_expression":                             lower.Prefix(code.Await),
-		"yield_expression":                             lower.Prefix(code.Await),
+		"yield_expression":                             lower.Spelt(lower.Prefix(code.Await)),
 		"ternary_expression":                           lower.Fields(code.If, code.Yields, "condition", "consequence", "alternative"),
 		"sequence_expression":                          lower.All(code.Group),
 		"as_expression satisfies_expression":           cast,
 		"type_assertion":                               cast,
 		"assignment_expression":                        assignment,
-		"augmented_assignment_expression":              lower.Fields(code.Assign, code.Updates, "left", "right"),
-		"update_expression":                            lower.Fields(code.Assign, code.Updates, "argument"),
+		"augmented_assignment_expression":              lower.Spelt(lower.Fields(code.Assign, code.Updates, "left", "right")),
+		"update_expression":                            lower.Spelt(lower.Fields(code.Assign, code.Updates, "argument")),
 		"jsx_element jsx_self_closing_element":         element,
 		"jsx_text":                                     jsxText,
 		"type_alias_declaration interface_declaration": typeDeclaration,
@@ -55,7 +55,7 @@ var table = sync.OnceValue(func() lower.Table {
 		"variable_declarator":                      declarator,
 		"return_statement":                         lower.All(code.Return),
 		"throw_statement":                          lower.All(code.Throw),
-		"break_statement continue_statement":       lower.Constant(code.Break, ""),
+		"break_statement continue_statement":       lower.Spelt(lower.Constant(code.Break, "")),
 		"labeled_statement":                        lower.Fields(code.Loop, 0, "-", "-", "-", "body"),
 		"if_statement":                             ifStatement,
 		"switch_statement":                         switchStatement,
@@ -66,11 +66,11 @@ var table = sync.OnceValue(func() lower.Table {
 		"import_statement":                         importStatement,
 		"export_statement":                         export,
 
-		"function_declaration generator_function_declaration":                     function,
-		"function_expression generator_function arrow_function method_definition": function,
+		"function_declaration generator_function_declaration":                     lower.Spelt(function),
+		"function_expression generator_function arrow_function method_definition": lower.Spelt(function),
 		"formal_parameters": parameters,
 		"class_declaration abstract_class_declaration class": class,
-		"field_definition public_field_definition":           field,
+		"field_definition public_field_definition":           lower.Spelt(field),
 	}.Compile()
 })
 
@@ -80,7 +80,7 @@ func text(l *lower.Lowerer, n syntax.Node) *code.Node {
 }
 
 func regex(l *lower.Lowerer, n syntax.Node) *code.Node {
-	return l.New(n, code.Regex, n.Field("pattern").Text())
+	return l.New(n, code.Regex, n.Field("pattern").Text()).Detailed(n.Field("flags").Text())
 }
 
 func template(l *lower.Lowerer, n syntax.Node) *code.Node {
@@ -156,7 +156,7 @@ func call(l *lower.Lowerer, n syntax.Node) *code.Node {
 	default:
 		kids = []*code.Node{function, l.Node(args)}
 	}
-	result := l.New(n, code.Call, n.Field("type_arguments").Words(), kids...)
+	result := l.New(n, code.Call, n.Field("type_arguments").Words(), kids...).Detailed(args.Type())
 	if awaited {
 		return l.New(n, code.Unary, code.Await, result)
 	}

@@ -105,32 +105,31 @@ func ifStatement(l *lower.Lowerer, n syntax.Node) *code.Node {
 }
 
 func switchStatement(l *lower.Lowerer, n syntax.Node) *code.Node {
-	var chain, last *code.Node
+	var arms []lower.Alternative
 	for _, clause := range slices.Backward(slices.Collect(n.Field("body").Children())) {
 		var statements []*code.Node
 		for child := range clause.Children() {
-			if statement := l.Node(child); child.Role() == "body" && statement != nil {
+			if child.Role() != "body" {
+				continue
+			}
+			if statement := l.Node(child); statement != nil {
 				statements = append(statements, statement)
 			}
 		}
-		body := l.New(clause, code.Block, "", statements...)
-		if clause.Type() == "switch_default" && chain == nil {
-			chain = body
-			continue
+		var matches *code.Node
+		if value := l.Field(clause, "value"); value != nil {
+			matches = l.New(clause, code.Binary, "==", l.New(clause, code.Name, lower.Switched), value)
 		}
-		matches := l.New(clause, code.Binary, "==", l.New(clause, code.Name, "switch"), l.Field(clause, "value"))
-		switch {
-		case len(statements) > 0:
-			last = l.New(clause, code.If, "", matches, body, chain).With(code.Switches)
-			chain = last
-		case last != nil: // It falls through.
-			last.Kids[0] = l.New(clause, code.Binary, code.Or, matches, last.Kid(0))
+		if statements != nil || arms == nil {
+			arms = append(arms, lower.Alternative{At: clause, Condition: matches, Body: l.New(clause, code.Block, "", statements...)})
+		} else if next := &arms[len(arms)-1]; matches == nil || next.Condition == nil { // It falls through, from or to the default.
+			next.Condition = nil
+		} else {
+			next.Condition = l.New(clause, code.Binary, code.Or, matches, next.Condition)
 		}
 	}
-	if last == nil {
-		chain = l.New(n, code.If, "", l.New(n, code.Bool, "true"), chain, nil).With(code.Switches)
-	}
-	return l.New(n, code.Group, "", l.Declare(n, "switch", l.Field(n, "value")), chain)
+	slices.Reverse(arms)
+	return l.Alternatives(n, l.Field(n, "value"), arms, code.Switches)
 }
 
 func forStatement(l *lower.Lowerer, n syntax.Node) *code.Node {
@@ -143,7 +142,7 @@ func forStatement(l *lower.Lowerer, n syntax.Node) *code.Node {
 }
 
 func forEach(l *lower.Lowerer, n syntax.Node) *code.Node {
-	return l.New(n, code.Loop, "", l.Field(n, "left"), l.Field(n, "right"), nil, l.Body(n.Field("body")))
+	return l.New(n, code.Loop, "", l.Field(n, "left"), l.Field(n, "right"), nil, l.Body(n.Field("body"))).Detailed(n.Child("await").Type() + n.Field("operator").Type())
 }
 
 func while(l *lower.Lowerer, n syntax.Node) *code.Node {

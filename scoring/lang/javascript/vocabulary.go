@@ -148,7 +148,8 @@ func methods(globals *is.Term) *is.Term {
 		}).
 		As(is.Program, 0, `mockReturnValue mockReturnValueOnce mockResolvedValue mockResolvedValueOnce mockRejectedValue mockRejectedValueOnce
 			mockImplementation mockImplementationOnce callsFake`).
-		As(is.Then, 0, "then finally").As(is.Then, is.Rejects, "catch").As(is.Iterate, 0, "forEach map flatMap filter some find reduce").As(is.All, 0, "every").
+		As(is.Then, 0, "then finally").As(is.Then, is.Rejects, "catch").As(is.Iterate, 0, "forEach map flatMap some reduce").
+		As(is.Iterate, is.If, "filter find findLast").As(is.All, 0, "every").
 		As(is.Length, 0, "length size").As(is.Encode, is.If, "toString").As(is.Mutate, 0, "push unshift splice pop shift").
 		As(is.Pure, 0, "toLowerCase toUpperCase trim split join slice replace concat sort indexOf toFixed repeat").As(is.Elements, 0, "entries").
 		As(is.Sleep, 0, "waitForTimeout")

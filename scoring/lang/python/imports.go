@@ -57,15 +57,23 @@ func (l *linker) Resolve(from, name string) (interpret.Module, []string) {
 		module.Term = module.Term.Member(part)
 	}
 	standard := slices.Contains(standardLibrary(), parts[0])
-	var candidates []string
+	known := standard || dialect().Modules.Member(parts[0]) != nil
+	var candidates, distant []string
 	for _, root := range l.roots[parts[0]] {
 		id := path.Join(root, path.Join(parts[1:]...))
 		// Only a module on the way to the importing file can hide one that is known.
 		folder := path.Dir(root)
 		visible := l.files[root] != "" && (folder == "." || folder == "src" || strings.HasPrefix(from, folder+"/") && l.files[folder] == "")
-		if _, known := l.files[id]; known && (visible || !standard && dialect().Modules.Member(parts[0]) == nil) && l.files[id] != from {
+		switch file, exists := l.files[id]; {
+		case !exists || file == from:
+		case visible:
 			candidates = append(candidates, id)
+		case !known:
+			distant = append(distant, id)
 		}
+	}
+	if candidates == nil {
+		candidates = distant
 	}
 	// The snapshot may be the inside of the package that the import starts with.
 	if inner := path.Join(parts[1:]...); candidates == nil && !standard && lang.InTestFolder(parts[0]+"/") && l.files[inner] != "" {
@@ -75,7 +83,7 @@ func (l *linker) Resolve(from, name string) (interpret.Module, []string) {
 		module.ID = lang.Nearest(from, candidates)
 		return module, l.paths(module.ID)
 	}
-	module.Foreign = standard || dialect().Modules.Member(parts[0]) != nil || l.index.HasSource && l.roots[parts[0]] == nil
+	module.Foreign = known || l.index.HasSource && l.roots[parts[0]] == nil
 	return module, nil
 }
 

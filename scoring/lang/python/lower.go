@@ -3,6 +3,7 @@ package python
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -23,43 +24,46 @@ var table = sync.OnceValue(func() lower.Table {
 		"false":                      lower.Constant(code.Bool, "false"),
 		"none":                       lower.Constant(code.Null, "None"),
 		"string concatenated_string": text,
-		"list tuple set expression_list pattern_list tuple_pattern list_pattern": lower.All(code.List),
-		"dictionary":            lower.All(code.Map),
-		"pair keyword_argument": pair,
+		"list pattern_list tuple_pattern list_pattern": lower.All(code.List),
+		"tuple expression_list":                        lower.Detailed("tuple", lower.All(code.List)),
+		"set":                                          lower.Detailed("set", lower.All(code.List)),
+		"dictionary":                                   lower.All(code.Map),
+		"pair keyword_argument":                        pair,
 		"list_comprehension set_comprehension dictionary_comprehension generator_expression": comprehension,
-		"list_splat dictionary_splat list_splat_pattern dictionary_splat_pattern":            lower.Prefix(code.Spread),
+		"list_splat dictionary_splat list_splat_pattern dictionary_splat_pattern":            lower.Spelt(lower.Prefix(code.Spread)),
 
 		"attribute":                        lower.Member("object", "attribute"),
-		"subscript":                        lower.Fields(code.Index, 0, "value", "subscript"),
+		"subscript":                        subscript,
+		"slice":                            slice,
 		"call":                             call,
 		"binary_operator boolean_operator": lower.Infix(map[string]string{"and": code.And, "or": code.Or}),
 		"comparison_operator":              comparison,
 		"not_operator":                     lower.Prefix(code.Not),
-		"unary_operator":                   lower.Prefix("-"),
+		"unary_operator":                   lower.Spelt(lower.Prefix("-")),
 		"await":                            lower.Prefix(code.Await),
-		"yield":                            lower.Prefix(code.Yield),
+		"yield":                            lower.Spelt(lower.Prefix(code.Yield)),
 		"conditional_expression":           conditional,
 		"named_expression":                 lower.Fields(code.Assign, code.Declares, "name", "value"),
 
 		"expression_statement":                expressionStatement,
 		"assignment":                          assignment,
-		"augmented_assignment":                lower.Fields(code.Assign, code.Declares|code.Updates, "left", "right"),
+		"augmented_assignment":                lower.Spelt(lower.Fields(code.Assign, code.Declares|code.Updates, "left", "right")),
 		"delete_statement":                    lower.Prefix(code.Delete),
 		"return_statement":                    lower.All(code.Return),
 		"raise_statement":                     lower.All(code.Throw),
 		"assert_statement":                    lower.All(code.Assert),
-		"break_statement continue_statement":  lower.Constant(code.Break, ""),
+		"break_statement continue_statement":  lower.Spelt(lower.Constant(code.Break, "")),
 		"global_statement nonlocal_statement": global,
 		"if_statement":                        ifStatement,
 		"match_statement":                     match,
-		"for_statement":                       loop("left", "right", ""),
-		"while_statement":                     loop("", "", "condition"),
+		"for_statement":                       lower.Spelt(loop),
+		"while_statement":                     loop,
 		"try_statement":                       try,
-		"with_statement":                      with,
+		"with_statement":                      lower.Spelt(with),
 		"import_statement":                    importStatement,
 		"import_from_statement":               importFrom,
 
-		"function_definition":          function,
+		"function_definition":          lower.Spelt(function),
 		"lambda":                       lambda,
 		"parameters lambda_parameters": parameters,
 		"class_definition":             class,
@@ -69,16 +73,24 @@ var table = sync.OnceValue(func() lower.Table {
 
 func text(l *lower.Lowerer, n syntax.Node) *code.Node {
 	var parts []*code.Node
-	content := ""
+	content, detail := "", ""
 	var gather func(syntax.Node)
 	gather = func(n syntax.Node) {
 		for part := range n.Children() {
 			switch part.Type() {
 			case "string":
 				gather(part)
+			case "string_start":
+				if strings.ContainsAny(part.Text(), "bB") {
+					detail = "bytes"
+				}
+				if strings.ContainsAny(part.Text(), "rR") && strings.Contains(n.Text(), `\`) {
+					detail += "raw"
+				}
 			case "string_content":
 				content += part.Text()
 			case "interpolation":
+				detail += part.Child("type_conversion").Text() + part.Child("format_specifier").Text()
 				parts = append(parts, l.New(n, code.String, lower.Unquote(content)))
 				if inner := l.Field(part, "expression"); inner != nil {
 					parts = append(parts, inner)
@@ -90,9 +102,28 @@ func text(l *lower.Lowerer, n syntax.Node) *code.Node {
 	gather(n)
 	last := l.New(n, code.String, lower.Unquote(content))
 	if parts == nil {
-		return last
+		return last.Detailed(detail)
 	}
-	return l.New(n, code.Template, "", append(parts, last)...)
+	return l.New(n, code.Template, "", append(parts, last)...).Detailed(detail)
+}
+
+func subscript(l *lower.Lowerer, n syntax.Node) *code.Node {
+	parts := l.Children(n)
+	if len(parts) > 2 {
+		return l.New(n, code.Index, "", parts[0], l.New(n, code.List, "", parts[1:]...))
+	}
+	return l.New(n, code.Index, "", parts...)
+}
+
+// slice keeps which bounds are there, by the colons before each.
+func slice(l *lower.Lowerer, n syntax.Node) *code.Node {
+	lowered := l.New(n, code.Other, "slice", l.Children(n)...)
+	_, _, end := n.Span()
+	for bound := range n.Children() {
+		_, _, boundEnd := bound.Span()
+		lowered.Detailed(strconv.Itoa(strings.Count(n.Text()[:len(n.Text())-(end-boundEnd)], ":")))
+	}
+	return lowered
 }
 
 func pair(l *lower.Lowerer, n syntax.Node) *code.Node {
@@ -118,7 +149,7 @@ func comprehension(l *lower.Lowerer, n syntax.Node) *code.Node {
 			filter = nil
 		}
 	}
-	return result
+	return result.Detailed(n.Type())
 }
 
 func call(l *lower.Lowerer, n syntax.Node) *code.Node {
@@ -177,7 +208,7 @@ func assignment(l *lower.Lowerer, n syntax.Node) *code.Node {
 	if target == nil {
 		return nil
 	}
-	statement := l.New(n, code.Assign, "", target, l.Field(n, "right")).With(code.Declares)
+	statement := l.New(n, code.Assign, "", target, l.Field(n, "right")).With(code.Declares).Detailed(n.Field("type").Words())
 	if n.Field("type").Text() == "bool" {
 		statement.With(code.Predicate)
 	}
@@ -213,6 +244,11 @@ var (
 func function(l *lower.Lowerer, n syntax.Node) *code.Node {
 	name := n.Field("name").Text()
 	fn := l.Function(n, name, l.Field(n, "parameters"), l.Field(n, "body"))
+	// The code under test may read a function's signature and documentation.
+	for param := range n.Field("parameters").Children() {
+		fn.Detailed(param.Type() + param.Field("type").Words())
+	}
+	fn.Detailed(n.Field("return_type").Words()).Detailed(docstring(n))
 	switch {
 	case strings.HasPrefix(name, "test") || name == "runTest":
 		fn.With(code.Test)
@@ -232,6 +268,10 @@ func function(l *lower.Lowerer, n syntax.Node) *code.Node {
 	return fn
 }
 
+func docstring(definition syntax.Node) string {
+	return lower.Dedent(definition.Field("body").First().Child("string").Child("string_content").Text())
+}
+
 func class(l *lower.Lowerer, n syntax.Node) *code.Node {
 	name, body := n.Field("name").Text(), l.Body(n.Field("body"))
 	if body == nil {
@@ -243,7 +283,7 @@ func class(l *lower.Lowerer, n syntax.Node) *code.Node {
 		}
 	}
 	bases := slices.DeleteFunc(l.Children(n.Field("superclasses")), func(base *code.Node) bool { return base.Is(code.Pair) })
-	class := l.New(n, code.Class, name, l.New(n, code.List, "", bases...), body)
+	class := l.New(n, code.Class, name, l.New(n, code.List, "", bases...), body).Detailed(n.Field("superclasses").Words()).Detailed(docstring(n))
 	if strings.HasPrefix(name, "Test") {
 		class.With(code.Test)
 	} else if strings.Contains(name, "Test") || strings.Contains(name, "Mixin") {

@@ -44,21 +44,17 @@ func match(l *lower.Lowerer, n syntax.Node) *code.Node {
 	return l.New(n, code.Group, "", l.Declare(n, "match", l.Field(n, "subject")), otherwise)
 }
 
-func loop(pattern, iterable, condition string) lower.Rule {
-	return func(l *lower.Lowerer, n syntax.Node) *code.Node {
-		part := func(role string) *code.Node {
-			if role == "" {
-				return nil
-			}
-			return l.Field(n, role)
-		}
-		loop := l.New(n, code.Loop, "", part(pattern), part(iterable), part(condition), part("body"))
-		if otherwise := l.Field(n.Field("alternative"), "body"); otherwise != nil {
-			// The else of a loop runs unless the loop found what it was looking for.
-			return l.New(n, code.Group, "", loop, l.New(n, code.If, "", l.New(n, code.Other, "exhausted"), otherwise, nil))
-		}
-		return loop
+func loop(l *lower.Lowerer, n syntax.Node) *code.Node {
+	condition := l.Field(n, "condition")
+	loop := l.New(n, code.Loop, "", l.Field(n, "left"), l.Field(n, "right"), condition, l.Field(n, "body"))
+	if condition.Is(code.Bool) || condition.Is(code.Number) { // It may never start.
+		loop = l.New(n, code.If, "", condition, loop, nil)
 	}
+	if otherwise := l.Field(n.Field("alternative"), "body"); otherwise != nil {
+		// The else of a loop runs unless the loop found what it was looking for.
+		return l.New(n, code.Group, "", loop, l.New(n, code.If, "", l.New(n, code.Other, "exhausted"), otherwise, nil))
+	}
+	return loop
 }
 
 // aliased takes apart "value as name".
