@@ -21,7 +21,7 @@ func lowerFile(path, text string) (*code.File, error) {
 // respelt rewrites, line for line, the C# that is newer than the grammar.
 func respelt(text string) string {
 	t := lower.Tokenize(text, scan)
-	headEnd := 0
+	headEnd := -1
 	for i := range t.Len() {
 		switch t.At(i) {
 		case "[":

@@ -50,10 +50,10 @@ var fluentForms = []is.Form{
 	{Check: suite.Order, Opts: is.Reversed | is.OrEqual, Names: "isLessThanOrEqualTo isAtMost isBeforeOrEqualTo"},
 	{Check: suite.Order, Opts: is.Sized, Names: "hasSizeGreaterThan"},
 	{Check: suite.NoThrow, Names: "doesNotThrowAnyException"},
-	{Check: suite.Opaque, Names: "@isCase"},
+	{Check: suite.Opaque, Names: "@case"},
 }
 
-const kindOfError = `@isCase isThrownBy isInstanceOf isExactlyInstanceOf isInstanceOfAny hasCauseInstanceOf hasRootCauseInstanceOf withCauseInstanceOf
+const kindOfError = `@case isThrownBy isInstanceOf isExactlyInstanceOf isInstanceOfAny hasCauseInstanceOf hasRootCauseInstanceOf withCauseInstanceOf
 	hasNoCause withNoCause cause rootCause havingCause`
 
 const partOfMessage = `hasMessageContaining hasMessageContainingAll hasMessageStartingWith hasMessageEndingWith hasMessageMatching hasMessageFindingMatch hasStackTraceContaining
@@ -127,7 +127,7 @@ var kotestForms = []is.Form{
 	{Check: suite.Order, Opts: is.Reversed, Names: "shouldBeLessThan"},
 	{Check: suite.Order, Opts: is.Reversed | is.OrEqual, Names: "shouldBeLessThanOrEqual shouldBeLessThanOrEqualTo shouldBeAtMost"},
 	{Check: suite.Raises, Names: "shouldBeFailure"},
-	{Check: suite.Opaque, Names: "@shouldBeCase"},
+	{Check: suite.Opaque, Names: "@case"},
 }
 
 func kotest() *is.Term {

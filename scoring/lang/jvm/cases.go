@@ -45,16 +45,11 @@ func compareCase(n *code.Node) {
 	if n.Text != "" {
 		typ, _, _ = strings.Cut(n.Text, " ")
 	}
-	switch callee := n.Kid(0); {
-	case !isCase(typ):
-	case name == "assertIs" || name == "assertInstanceOf":
-		n.Kids[0] = Node(callee, code.Name, "@case")
-	case strings.HasPrefix(name, "should"):
-		callee.Text = "@shouldBeCase"
-	case name == "isInstanceOf":
-		callee.Text = "@isCase"
-	default:
-		callee.Text = "@case"
+	if !isCase(typ) {
+		return
+	}
+	if n.Kid(0).Text = "@case"; strings.HasPrefix(name, "assert") { // Whichever class it was written after.
+		n.Kids[0] = Node(n.Kid(0), code.Name, "@case")
 	}
 }
 

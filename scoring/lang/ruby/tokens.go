@@ -98,6 +98,8 @@ func (t *tokenizer) expectsOperand() bool {
 	switch before, rest := t.Previous(), t.Rest(); {
 	case t.Leads:
 		return true
+	case t.Is(t.Len()-1, lex.Word) && before[0] <= '@': // A number or a field takes no argument.
+		return false
 	case t.Is(t.Len()-1, lex.Word): // As in "split /,/", and unlike "a / b" or "a/b".
 		return before != "def" && t.Text[t.Offset-1] == ' ' && len(rest) > 1 && rest[1] != ' ' && rest[1] != '=' || before == "when"
 	default:
