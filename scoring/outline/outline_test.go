@@ -135,12 +135,15 @@ func TestCPPSourceIsOutlined(t *testing.T) {
 #include <string>
 SHOP_BEGIN_NAMESPACE
 namespace shop {
+bool* flags(); // is flags: other
 bool is_open(); // is is_open: boolean -public
 Item* find(int id); // is find: other -boolean
 std::unique_ptr<Item> take(int id); // is take: other
 std::optional<Item> peek(int id); // is peek: other
 Status save(); // is save: boolean
 SHOP_API int price(int id) { if (id < 0) throw Unknown(id); return lookup(id) * 2; }; // is price: public here fails >lookup -private
+int unread(int n) { this is ) no code [ at all; } // is unread: public
+int Cart::unread_too() { nor ) is this; } // is unread_too: public
 int tax(int n) noexcept { return rate(n); } // is tax: public -fails >rate
 static int helper() { return 1; } // is helper: private -public
 void nothing() {} // is nothing: symbol -public
@@ -154,6 +157,7 @@ namespace { int local() { return 1; } } // is local: private
 namespace detail { int deep() { return 1; } } // is deep: private
 namespace shop::internal { int deeper() { return 1; } } // is deeper: private
 namespace mock { struct Till { int ring() { return 1; } }; } // is Till: public
+struct Maker { static int make() { return 1; } }; // is make: public
 struct Plain { int size; bool wrapped; }; // is Plain: symbol -public; wrapped: boolean -private; size: -boolean
 class SHOP_API Cart : public Base { // is Cart: public here >Base .total .label -.owner -.size
   int first_; // is first_: private
@@ -195,6 +199,7 @@ pub fn parse(text: &str) -> Result<u32, Error> { text.parse() } // is parse: fai
 pub fn must(id: u32) { if id == 0 { panic!("none") } } // is must: fails
 pub fn load(id: u32) { bail!("none") } // is load: fails
 fn lookup(id: u32) -> u32 { id } // is lookup: symbol -public
+pub fn boxed(a: u32) -> Tin { Tin { area: a * a } } // is boxed: -.area
 pub fn nothing() {} // is nothing: -public
 macro_rules! twice { ($n:expr) => { fn doubled() { $n } } } // is twice!: -symbol; doubled: -symbol
 #[derive(Debug, Clone, Serialize)]
@@ -277,7 +282,7 @@ let limit = compute(3) // is limit: >compute -public
 shop.init(1)
 public struct Cart: Priced { // is Cart: public >Priced >rate >same >slot .total .weight .label -.owner -.size -.nick -.same -.note -.count
     var owner = rate() // is owner: -symbol
-    var _seen = 0 // is _seen: declared
+    var _seen = 0 // is _seen: declared; note: -declared
     var size: Int { didSet { log() } } // is size: -symbol
     var note: Int { willSet { log() } }
     private(set) var weight: Int { get { 1 } set { } } // is weight: public

@@ -106,8 +106,6 @@ func (r *reader) named(value *code.Node, name, owner string) {
 		r.function(value, name, owner)
 	case value.Is(code.Class):
 		r.class(value, name)
-	case value.Is(code.Map) && slices.ContainsFunc(value.Kids, func(pair *code.Node) bool { return pair.Kid(0).Is(code.Func) }):
-		r.declarations(value, owner)
 	default:
 		r.add(value, cmp.Or(owner, name), false)
 	}

@@ -165,15 +165,10 @@ func (r *reader) parameters(l *lower.Lowerer, n syntax.Node, before ...*code.Nod
 
 // declaredAs flags a function by what it returns.
 func declaredAs(fn *code.Node, n syntax.Node) *code.Node {
-	switch typ := n.Field("type"); {
-	case typ.Text() == "bool":
-		fn.With(code.Predicate)
-	case n.Field("declarator").Type() == "pointer_declarator" || strings.Contains(typ.Text(), "_ptr<") || strings.Contains(typ.Text(), "optional<"):
-		fn.With(code.NoPredicate)
-	default:
-		fn.With(code.Predicate) // Any other class that is tested for truth says for itself what that means.
+	if typ := n.Field("type").Text(); n.Field("declarator").Type() == "pointer_declarator" || strings.Contains(typ, "_ptr<") || strings.Contains(typ, "optional<") {
+		return fn.With(code.NoPredicate)
 	}
-	return fn
+	return fn.With(code.Predicate) // Any other class that is tested for truth says for itself what that means.
 }
 
 // function lowers a definition. That of a method, whose class is given, may assign fields by their bare names.
