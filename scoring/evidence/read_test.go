@@ -2,6 +2,7 @@ package evidence_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,6 +17,16 @@ import (
 
 func result(suite, name string, status Status, output string) Case {
 	return Case{ID: ID{Suite: suite, Name: name}, Status: status, Output: output}
+}
+
+// in gives a file to the cases that have none.
+func in(path string, cases ...Case) []Case {
+	for i := range cases {
+		if cases[i].Path == "" {
+			cases[i].Path = path
+		}
+	}
+	return cases
 }
 
 var samples = map[string]struct {
@@ -123,6 +134,68 @@ var samples = map[string]struct {
 			},
 		}},
 	},
+	"JUnit from Jest, Mocha, node:test and Surefire": {
+		`<testsuites skipped="4"><testsuite name="s" filepath="a.js">
+<testcase classname="cart adds" name=" cart adds "/><testcase classname="adds" name="cart adds" file="b.js"/><testcase classname="dds" name="cart adds" status="FAILED"/>
+<testcase name="todo" failure="no"><skipped/><failure/></testcase><testcase name="both"><skipped/><failure message="no&#10;more">no way</failure></testcase>
+<testcase name="teardown"><skipped/><error/></testcase><testcase name="a" status="fail"/><testcase name="b" status="disabled"/><testcase name="c" status="skipped"/>
+<testcase name="d"><flakyError><stackTrace>at d</stackTrace></flakyError></testcase></testsuite></testsuites>`,
+		Report{Format: JUnit, Partial: true, Cases: in("a.js",
+			result("", "cart adds", Pass, ""), Case{ID: ID{Path: "b.js", Name: "cart adds"}, Status: Pass}, result("dds", "cart adds", Fail, ""),
+			result("s", "todo", Skip, ""), result("s", "both", Fail, "no way"), result("s", "teardown", Fail, ""), result("s", "a", Fail, ""), result("s", "b", Skip, ""), result("s", "c", Skip, ""),
+			Case{ID: ID{Suite: "s", Name: "d"}, Status: Pass, Retried: true, Output: "at d"},
+		)},
+	},
+	"JUnit that lists all that it skipped": {
+		`<testsuite skipped="1"><testcase name="a"><skipped/></testcase></testsuite>`, Report{Format: JUnit, Cases: []Case{result("", "a", Skip, "")}},
+	},
+	"TRX that was aborted": {
+		`<TestRun><ResultSummary outcome="Aborted"/><UnitTest id="1"><TestMethod className="C" name="C.A"/></UnitTest>
+<UnitTestResult testId="1" testName="C.A" outcome="Warning"/><UnitTestResult testName="B" outcome="PassedButRunAborted"/><UnitTestResult testName="C" outcome="Completed"/>
+<UnitTestResult testName="D"><Output><ErrorInfo><Message>no</Message><StackTrace>at D</StackTrace></ErrorInfo></Output></UnitTestResult>
+<UnitTestResult testName="E" outcome="Timeout"/><UnitTestResult testName="F" outcome="Aborted"/></TestRun>`,
+		Report{Format: TRX, Partial: true, Cases: []Case{
+			result("C", "A", Pass, ""), result("", "B", Pass, ""), result("", "C", Pass, ""), result("", "D", Fail, "no\nat D"), result("", "E", Fail, ""), result("", "F", Fail, ""),
+		}},
+	},
+	"TRX that timed out": {`<TestRun><ResultSummary outcome="Timeout"/></TestRun>`, Report{Format: TRX, Partial: true}},
+	"an older go test, and failures of no test": {
+		"FAIL\tm/a [build failed]\nFAIL\tm/x 0.1s\n" + `{"Action":"output","Package":"m/b","Output":"FAIL m/b [setup failed]\n"}
+{"Action":"fail","Package":"m/b"}
+{"Action":"output","Package":"m/c","Output":"FAIL m/c [build failed]\n"}
+{"Action":"fail","Package":"m/c"}
+{"Action":"run","Package":"m/d","Test":"BenchmarkD"}
+{"Action":"skip","Package":"m/d","Test":"TestD"}
+{"Action":"pass","Package":"m/d","Test":"TestD"}
+{"Action":"skip","Package":"m/d","Test":"TestD"}
+{"Action":"skip","Package":"m/d","Test":"TestE"}
+{"Action":"output","Package":"m/d","Output":"a leak\n"}
+{"Action":"fail","Package":"m/d"}
+{"Action":"pass","Package":"m/e"}
+`,
+		Report{Format: GoTest, Cases: []Case{result("m/d", "TestD", Pass, ""), result("m/d", "TestE", Skip, "")}, Faults: []Fault{
+			{"m/a", DoesNotBuild, ""}, {"m/b", DoesNotBuild, "FAIL m/b [setup failed]"}, {"m/c", DoesNotBuild, "FAIL m/c [build failed]"}, {"m/d", TestsFail, "a leak"},
+		}},
+	},
+	"go test with a test that never ends": {
+		`{"Action":"run","Package":"m","Test":"TestA"}` + "\n" + `{"Action":"pass","Package":"m"}`, Report{Format: GoTest, Partial: true},
+	},
+	"LCOV with two files, and a line twice": {
+		"SF: a\nDA:0,undefined\nDA:1,1\nDA:1,0\nend_of_record\nSF:b\nDA:1,0.5\nend_of_record",
+		Report{Format: LCOV, Coverage: []Coverage{{Path: "a", Lines: []Line{{}, {Number: 1, Ran: true}}}, {Path: "b", Lines: []Line{{Number: 1, Ran: true}}}}},
+	},
+	"PIT with the matrix, cut off": {
+		`<mutations><mutation status='NOT_STARTED'/><mutation status='STARTED'/><mutation status='RUN_ERROR'><sourceFile>A.java</sourceFile><lineNumber>2</lineNumber>
+<killingTests>a.B.c(a.B)|odd</killingTests><succeedingTests>|a.B.c(a.B)</succeedingTests></mutation></mutations>`,
+		Report{Format: PIT, Mutation: &Mutation{
+			Origin: Client, Found: 3, Matrix: true, Tests: []ID{{Suite: "a.B", Name: "c"}, {Name: "odd"}},
+			Mutants: []Mutant{{Path: "A.java", Line: 2, EndLine: 2, Operator: Other, Fate: Crashed, KilledBy: []int{0, 1}, RanBy: []int{0}}},
+		}},
+	},
+	"a Go profile of two files": {
+		"mode: atomic\nC:/a.go:0.1,0.2\t0 7\nb:1.1,1.2 1 0\n",
+		Report{Format: GoCover, Coverage: []Coverage{{Path: "C:/a.go", Blocks: []Block{{0, 1, 0, 2, 0, true}}}, {Path: "b", Blocks: []Block{{1, 1, 1, 2, 1, false}}}}},
+	},
 	"two Go profiles joined": {
 		"mode: set\nm/a.go:1.2,3.4 2 1\nmode: set\nm/a.go:5.2,6.4 1 0\n",
 		Report{Format: GoCover, Coverage: []Coverage{{Path: "m/a.go", Blocks: []Block{{1, 2, 3, 4, 2, true}, {5, 2, 6, 4, 1, false}}}}},
@@ -143,33 +216,67 @@ func TestReportsReadTheSameHoweverTheyWereSaved(t *testing.T) {
 	}
 }
 
-func TestADeclaredEncodingIsHonoured(t *testing.T) {
-	got, err := Read("", []byte("<?xml version='1.0' encoding='ISO-8859-1'?><testsuite><testcase name='caf\xe9'/></testsuite>"))
-	if err != nil || got.Cases[0].Name != "café" {
-		t.Errorf("got %v, %v", got, err)
+func TestADeclaredEncodingIsHonouredWhereItIsNeeded(t *testing.T) {
+	const latin = "<?xml version='1.0' encoding='ISO-8859-1'?>"
+	for name, c := range map[string][2]string{"café": {latin, "caf\xe9"}, "thé": {latin, "thé"}, "caf\uFFFD": {"", "caf\xe9"}, "a\tb": {"", "a&#9;\x01b"}} {
+		got, err := Read("", []byte(c[0]+"<testsuite><testcase name='"+c[1]+"'/></testsuite>"))
+		if err != nil || got.Cases[0].Name != name {
+			t.Errorf("got %v, %v; want %q", got, err, name)
+		}
 	}
 }
 
 func TestBadReportsAreRefusedWithTheCause(t *testing.T) {
+	unknown := ErrUnknown.Error()
+	damaged := func(format, cause string) string {
+		return "this " + format + " report is damaged or cut short: " + cause
+	}
+	const (
+		cut      = "XML syntax error on line 1: unexpected EOF"
+		noCount  = "line 2 is not a count for a line of a file"
+		noBlock  = "line 2 is not FILE:LINE.COLUMN,LINE.COLUMN STATEMENTS COUNT"
+		inflated = "it stands for far more than a real report of its size"
+		class    = `<coverage><class filename="a"><lines>`
+	)
 	for content, want := range map[string]string{
-		"":                                    "r: empty",
-		"hello":                               "not a report that Assay reads",
-		"<html></html>":                       "starts with <html>",
-		"<testsuite><testcase name='a'/>":     "JUnit XML report is damaged or cut short",
-		"<coverage><project/></coverage>":     "Clover",
-		`{"schemaVersion": "2", "files": {"a`: "mutation-testing JSON report is damaged or cut short",
-		`{"schemaVersion": 2, "files": []}`:   "not a report that Assay reads",
-		`{"schemaVersion": "2", "files": {"a": {"mutants": [{"status": "Odd"}]}}}`: "a mutant has no verdict",
-		"<mutations><mutation status='KILLED'>":                                    "PIT report is damaged or cut short",
-		"SF:a\nDA:1,1\n":                                                           "no end_of_record",
-		"SF:a\nDA:x,1\nend_of_record":                                              "line 2",
-		"mode: set\na.go:1.1,9999999999.1 1":                                       "line 2",
-		`<coverage><class filename="a"><lines>` + strings.Repeat(`<line number="1" hits="1" condition-coverage="(1/999)"/>`, 999): "far more than a real report",
-		strings.Repeat("<testsuite>", 500):                                                 "nested more than",
-		`{"origin":"server","commands":[{"outcome":"fine"}]}`:                              "no outcome",
-		`<!DOCTYPE t [<!ENTITY e SYSTEM "secret.txt">]><testsuite name="&e;"></testsuite>`: "not a report",
+		"":                                     "empty, so " + unknown,
+		"hello":                                unknown,
+		"<":                                    unknown,
+		"<html></html>":                        "XML that starts with <html> is " + unknown,
+		`<coverage clover="3"/>`:               "XML that starts with <coverage> is " + unknown,
+		"<report/>":                            "a <report> with no <sourcefile> is " + unknown,
+		"<testsuite><testcase name='a'/>":      damaged(JUnit, cut),
+		"<testsuite><testcase name='a'>":       damaged(JUnit, cut),
+		"<coverage><project/></coverage>":      damaged(Cobertura, "it is laid out like Clover or Sonar XML, which Assay does not read; write LCOV or Cobertura"),
+		class + `<line number="1"/>`:           damaged(Cobertura, "a <line> has no number of hits"),
+		class + `<line number="x" hits="1"/>`:  damaged(Cobertura, `"x" is not the number of a line`),
+		class + `<line number="-1" hits="1"/>`: damaged(Cobertura, `"-1" is not the number of a line`),
+		class + `<line number="10000001" hits="1"/>`:                                                 damaged(Cobertura, `"10000001" is not the number of a line`),
+		`{"schemaVersion": "2", "files": {"a`:                                                        damaged(MutationJSON, "unexpected end of JSON input"),
+		`{"schemaVersion": 2, "files": []}`:                                                          unknown,
+		`{"files": {"a": {"mutants": [{"mutatorName": "x"}]}}}`:                                      unknown,
+		`{"schemaVersion": 2, "files": {"a": {"mutants": [{}` + strings.Repeat(",{}", 9999) + `]}}}`: unknown,
+		`{"schemaVersion": "2", "files": {"a": {"mutants": [{"status": "Odd"}]}}}`:                   damaged(MutationJSON, "a mutant has no verdict"),
+		"<mutations><mutation status='KILLED'>":                                                      damaged(PIT, cut),
+		"<mutations><mutation status='ODD'/></mutations>":                                            damaged(PIT, "a mutant has no verdict"),
+		"SF:a\nDA:1,1\n":                     damaged(LCOV, "its last file has no end_of_record"),
+		"SF:a\nDA:x,1":                       damaged(LCOV, noCount),
+		"SF:a\nDA:1,x":                       damaged(LCOV, noCount),
+		"SF:a\nDA:-1,1":                      damaged(LCOV, noCount),
+		"SF:a\nDA:10000001,1":                damaged(LCOV, noCount),
+		"TN:\nDA:1,1\nSF:a":                  damaged(LCOV, noCount),
+		"mode: set\na.go:1.1,2.1 1":          damaged(GoCover, noBlock),
+		"mode: set\n:1.1,2.1 1 1":            damaged(GoCover, noBlock),
+		"mode: set\na.go:1.x,2.1 1 1":        damaged(GoCover, noBlock),
+		"mode: set\na.go:3.1,2.1 1 1":        damaged(GoCover, noBlock),
+		"mode: set\na.go:1.1,10000001.1 1 1": damaged(GoCover, noBlock),
+		"mode: set\na.go:1.1,2.1 -1 1":       damaged(GoCover, noBlock),
+		class + strings.Repeat(`<line number="1" hits="1" condition-coverage="(1/999)"/>`, 999):     damaged(Cobertura, inflated),
+		`<testsuite name="` + strings.Repeat("x", 499) + `">` + strings.Repeat("<testcase/>", 3000): damaged(JUnit, inflated),
+		strings.Repeat("<testsuite>", 500):                                                 "its elements are nested more than 200 deep",
+		`<!DOCTYPE t [<!ENTITY e SYSTEM "secret.txt">]><testsuite name="&e;"></testsuite>`: unknown,
 	} {
-		if err := new(Collector).Add("r", strings.NewReader(content)); err == nil || !strings.Contains(err.Error(), want) {
+		if err := new(Collector).Add("r", strings.NewReader(content)); err == nil || err.Error() != "r: "+want || errors.Is(err, ErrUnknown) != strings.HasSuffix(want, unknown) {
 			t.Errorf("%.40q: got %v, want %q", content, err, want)
 		}
 	}
@@ -204,10 +311,15 @@ func TestLoadTakesFilesFoldersAndPatterns(t *testing.T) {
 	if err := os.Truncate("big.xml", MaxBytes+1); err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"out/b.txt": "not a report", "out/*.txt": "every file there", "gone.xml": "no such report", "big.xml": "limited to 100 MB"} {
-		if _, err := Load([]string{name}); err == nil || !strings.Contains(err.Error(), want) {
+	for name, want := range map[string]string{
+		"out/b.txt": ErrUnknown.Error(), "out/*.txt": "every file there is " + ErrUnknown.Error(), "gone.xml": "there is no such report", "big.xml": "reports are limited to 100 MB in all",
+	} {
+		if _, err := Load([]string{name}); err == nil || err.Error() != name+": "+want {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
+	}
+	if _, err := Load([]string{"."}); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("a folder with a report that is too large gave %v", err)
 	}
 }
 

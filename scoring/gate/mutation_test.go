@@ -2,7 +2,6 @@ package gate_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/assay/assay/scoring"
@@ -16,28 +15,34 @@ func TestMinimumMutationScore(t *testing.T) {
 	of := func(detected, total int) observe.Tally {
 		return observe.Tally{Total: total, Killed: detected - 1, Timeout: 1}
 	}
+	const (
+		of80   = "The mutation score of 80%"
+		sample = of80 + ", from a sample that puts it between "
+		none   = "There is no mutation score to hold to 80%. "
+	)
 	for _, c := range []struct {
 		mutation      *summary
 		refused, says string
 		passes        bool
 	}{
-		{mutation: &summary{Tally: of(8, 10), Scored: true}, passes: true, says: "score of 80% is at least 80%"},
-		{mutation: &summary{Tally: of(7999, 10000), Scored: true}, says: "score of 79.9% is below 80%"},
-		{mutation: &summary{Tally: of(195, 225), Scored: true}, passes: true, says: "86.7%"},
-		{mutation: &summary{Tally: of(9, 10)}, passes: true, says: "part of the source"},
-		{mutation: &summary{Tally: of(1, 2), Diff: true}, says: "50% on the changed lines is below"},
-		{mutation: &summary{Diff: true}, passes: true, says: "no mutants"},
-		{mutation: &summary{Diff: true, Untried: 3}, says: "No mutant was tried"},
-		{mutation: &summary{Tally: of(9, 10), Interval: &[2]float64{0.6, 0.98}}, says: "between 60% and 98%, may be below"},
-		{mutation: &summary{Tally: of(90, 100), Interval: &[2]float64{0.83, 0.94}}, passes: true, says: "is at least"},
-		{mutation: &summary{Tally: of(50, 100), Interval: &[2]float64{0.4, 0.6}}, says: "is below"},
-		{mutation: &summary{}, says: "no mutation score"},
-		{says: "--mutate"},
-		{refused: "The suite is red.", says: "The suite is red."},
+		{mutation: &summary{Tally: of(8, 10), Scored: true}, passes: true, says: of80 + " is at least 80%."},
+		{mutation: &summary{Tally: of(7999, 10000), Scored: true}, says: "The mutation score of 79.9% is below 80%."},
+		{mutation: &summary{Tally: of(2, 3), Scored: true}, says: "The mutation score of 66.7% is below 80%."},
+		{mutation: &summary{Tally: of(195, 225), Scored: true}, passes: true, says: "The mutation score of 86.7% is at least 80%."},
+		{mutation: &summary{Tally: of(8, 10)}, passes: true, says: of80 + " on the mutated part of the source is at least 80%."},
+		{mutation: &summary{Tally: of(1, 2), Diff: true}, says: "The mutation score of 50% on the changed lines is below 80%."},
+		{mutation: &summary{Diff: true}, passes: true, says: "The changed lines have no mutants to miss."},
+		{mutation: &summary{Diff: true, Untried: 3}, says: none + "No mutant was tried."},
+		{mutation: &summary{Tally: of(8, 10), Interval: &[2]float64{0.6, 0.8}}, says: sample + "60% and 80%, may be below 80%. A longer --budget would settle it."},
+		{mutation: &summary{Tally: of(8, 10), Interval: &[2]float64{0.8, 0.94}}, passes: true, says: sample + "80% and 94%, is at least 80%."},
+		{mutation: &summary{Tally: of(8, 10), Interval: &[2]float64{0.4, 0.6}}, says: sample + "40% and 60%, is below 80%."},
+		{mutation: &summary{}, says: none + "No mutant was tried."},
+		{says: none + "Ask for mutants with --mutate or --diff, or give a mutation report."},
+		{refused: "The suite is red.", says: none + "The suite is red."},
 	} {
 		card := &scoring.Scorecard{Mutation: c.mutation, NotMutated: c.refused, Settings: settings.Settings{Gate: settings.Gate{MinMutationScore: 80}}}
 		got := gate.Apply(card, settings.Gate{})
-		if said := slices.Concat(got.Failed, got.Met); got.Passed() != c.passes || len(said) != 1 || !strings.Contains(said[0], c.says) {
+		if said := slices.Concat(got.Failed, got.Met); got.Passed() != c.passes || !slices.Equal(said, []string{c.says}) {
 			t.Errorf("want %q, got %+v", c.says, got)
 		}
 	}

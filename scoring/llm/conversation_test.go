@@ -1,8 +1,10 @@
 package llm_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -124,4 +126,104 @@ func TestAConversationStopsAtTheCap(t *testing.T) {
 	if _, _, err := talk.Next(t.Context(), account); !errors.Is(err, llm.ErrCap) || len(server.Requests()) != 0 {
 		t.Errorf("got %v after %d requests", err, len(server.Requests()))
 	}
+}
+
+func next(t *testing.T, talk *llm.Conversation) llm.Reply {
+	t.Helper()
+	reply, _, err := talk.Next(t.Context(), newAccount(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reply
+}
+
+func TestAnExchangeIsSentBackAsItCame(t *testing.T) {
+	const call = `{"id": "1", "type": "function", "function": {"name": "look", "arguments": "{}"}}`
+	talk, server := converse(t, 4096, choice("tool_calls", `{"content": "Let me see.", "tool_calls": [`+call+","+call+`]}`))
+	next(t, talk)
+	talk.Answer(0, "one")
+	talk.Answer(1, "two")
+	next(t, talk)
+	var got, want any
+	if err := errors.Join(json.Unmarshal([]byte(server.Requests()[1].Body), &got), json.Unmarshal([]byte(`{
+		"model": "ann-model", "tools": [{"type": "function", "function": {"name": "look", "description": "Looks a word up.", "parameters": {"type": "object"}}}],
+		"messages": [
+			{"role": "system", "content": "The instructions."}, {"role": "user", "content": "The task."},
+			{"role": "assistant", "content": "Let me see.", "tool_calls": [`+call+","+strings.Replace(call, `"1"`, `"call00002"`, 1)+`]},
+			{"role": "tool", "content": "one", "tool_call_id": "1"}, {"role": "tool", "content": "two", "tool_call_id": "call00002"}
+		]}`), &want)); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, got, want)
+}
+
+func TestWithoutToolsEachSideHasOneMessageATurn(t *testing.T) {
+	talk, server := converse(t, 4096, func(w http.ResponseWriter, r llmtest.Request) {
+		llmtest.Say(w, map[bool]string{true: "Hello.", false: `So: {"name": "look", "arguments": "null"} {"name": "look", "arguments": {"a": 1}}`}[len(r.Messages) == 2])
+	})
+	next(t, talk)
+	talk.Tell("Go on.")
+	next(t, talk)
+	talk.Answer(0, "one")
+	talk.Answer(1, "two")
+	next(t, talk)
+	equal(t, said(server.Requests()[2]), []string{
+		"system: The instructions.\n\n" + `To call a tool, reply with one JSON object for each call, as in {"name": "TOOL", "arguments": {…}}. The tools:` +
+			"\n\nlook: Looks a word up.\nArguments: " + `{"type":"object"}`,
+		"user: The task.", "assistant: Hello.", "user: Go on.",
+		`assistant: {"name": "look", "arguments": {}}` + "\n" + `{"name": "look", "arguments": {"a": 1}}`, "user: Result of look:\none\n\nResult of look:\ntwo",
+	})
+}
+
+func TestOldExchangesAreShortenedBeforeAnyIsForgotten(t *testing.T) {
+	const leftOut = "[left out to fit the context window]"
+	long := strings.Repeat("x", 1500)
+	talk, server := converse(t, 2048, func(w http.ResponseWriter, _ llmtest.Request) {
+		llmtest.Use(w, llmtest.Call{Tool: "look", Arguments: map[string]any{"word": long[:400]}})
+	})
+	for range 3 {
+		next(t, talk)
+		talk.Answer(0, long)
+	}
+	requests := server.Requests()
+	equal(t, said(requests[1])[3], "tool: "+long)
+	equal(t, said(requests[2])[1:], []string{"user: The task.", "assistant: ", "tool: " + long[:300] + "…\n" + leftOut, "assistant: ", "tool: " + long})
+	equal(t, []int{strings.Count(requests[2].Body, leftOut), strings.Count(requests[2].Body, `"word`)}, []int{2, 1})
+
+	// Of a result that is too long by itself, most of the window is kept.
+	talk.Answer(0, strings.Repeat(long, 9))
+	next(t, talk)
+	if size := len(said(server.Requests()[3])[3]); size < llm.Bytes(1536)/2 || size > llm.Bytes(1536) {
+		t.Errorf("%d bytes of it were sent", size)
+	}
+}
+
+func TestARecordedConversationIsNotPaidForAgain(t *testing.T) {
+	server := llmtest.Start(t, func(w http.ResponseWriter, r llmtest.Request) { llmtest.Say(w, fmt.Sprint(len(r.Messages))) })
+	cache := newAccount(t).Cache
+	var got []string
+	for _, c := range []struct {
+		name  string
+		turns int
+	}{{"one", 2}, {"one", 3}, {"other", 1}} {
+		talk := llm.NewClient(server.Config("ann").Models[0]).Converse("", "", nil)
+		talk.Record(cache, c.name)
+		for range c.turns {
+			reply, tokens, err := talk.Next(t.Context(), newAccount(t))
+			got = append(got, fmt.Sprint(reply.Text, " ", tokens, err, len(server.Requests())))
+		}
+	}
+	equal(t, got, []string{"2 150 <nil> 1", "4 150 <nil> 2", "2 150 <nil> 2", "4 150 <nil> 2", "6 150 <nil> 3", "2 150 <nil> 4"})
+
+	talk, _ := converse(t, 4096, says("Hello."))
+	talk.Record(broken{}, "one")
+	if _, _, err := talk.Next(t.Context(), newAccount(t)); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("a broken cache gave %v", err)
+	}
+}
+
+func TestARefusalEndsAConversation(t *testing.T) {
+	talk, _ := converse(t, 4096, choice("stop", `{"refusal": "No."}`))
+	_, _, err := talk.Next(t.Context(), newAccount(t))
+	equal(t, fmt.Sprint(err), "the model refused: No.")
 }

@@ -89,7 +89,11 @@ func Extend(checklist []Obligation, more ...Obligation) ([]Obligation, error) {
 			return nil, invalid("%v", err)
 		}
 		if at, twice := has[o.ID()]; twice {
-			extended[at].Tests = slices.Compact(slices.Concat(extended[at].Tests, o.Tests))
+			for _, test := range o.Tests {
+				if !slices.Contains(extended[at].Tests, test) {
+					extended[at].Tests = append(slices.Clip(extended[at].Tests), test)
+				}
+			}
 			continue
 		}
 		if has[o.ID()], extended = len(extended), append(extended, o); len(extended) > MaxObligations {

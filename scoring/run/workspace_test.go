@@ -111,10 +111,10 @@ func TestALaterCopyHasTheSamePathAndTheChanges(t *testing.T) {
 	if beside.Root == first.Root {
 		t.Error("two runs at once share a copy")
 	}
-	built := time.Now().Add(-time.Second)
 	write(t, dir, map[string]string{"edited": "2", "new": "2"})
 	old := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
-	if err := errors.Join(first.Close(), beside.Close(), os.Remove(dir+"/gone"), os.Chtimes(dir+"/edited", old, old)); err != nil {
+	built := old.AddDate(1, 0, 0)
+	if err := errors.Join(os.Chtimes(first.Path("edited"), built, built), first.Close(), beside.Close(), os.Remove(dir+"/gone"), os.Chtimes(dir+"/edited", old, old)); err != nil {
 		t.Fatal(err)
 	}
 	second := must(run.Copy(t.Context(), dir, cache))
@@ -122,7 +122,7 @@ func TestALaterCopyHasTheSamePathAndTheChanges(t *testing.T) {
 	if diff := cmp.Diff(map[string]string{"./": "", "same": "1", "edited": "2", "new": "2"}, contents(t, first.Root)); diff != "" {
 		t.Error(diff)
 	}
-	if dated := must(os.Stat(second.Path("edited"))).ModTime(); dated.Before(built) {
+	if dated := must(os.Stat(second.Path("edited"))).ModTime(); !dated.After(built) {
 		t.Errorf("the edited file is dated %s, before the last build", dated)
 	}
 }
@@ -158,9 +158,13 @@ func TestReadFileTrustsNothingThatARunLeft(t *testing.T) {
 	if got := must(workspace.ReadFile(workspace.Path("fits"), 10)); string(got) != "0123456789" {
 		t.Errorf("read %q", got)
 	}
-	for name, want := range map[string]string{"link": "escapes", "pipe": "not a regular file", "large": "larger than the limit"} {
-		if _, err := workspace.ReadFile(workspace.Path(name), 10); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", name, err, want)
+	_, err := workspace.ReadFile(workspace.Path("link"), 10)
+	if refused, ok := errors.AsType[*fs.PathError](err); !ok || filepath.Base(refused.Path) != "link" {
+		t.Errorf("a link gave %v", err)
+	}
+	for name, want := range map[string]string{"pipe": "pipe is not a regular file", "large": "large is larger than the limit of 10 B"} {
+		if _, err := workspace.ReadFile(workspace.Path(name), 10); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }

@@ -256,13 +256,14 @@ func TestWithoutASandboxItSaysWhy(t *testing.T) {
 	newSandbox(t, sandbox.Config{Limits: small})
 	folder := t.TempDir()
 	t.Setenv("PATH", folder)
-	if _, err := sandbox.New(t.Context(), sandbox.Config{Limits: small, Folder: t.TempDir()}); err == nil || !strings.Contains(err.Error(), "not installed") {
+	if _, err := sandbox.New(t.Context(), sandbox.Config{Limits: small, Folder: t.TempDir()}); err == nil || err.Error() != "bubblewrap is not installed: install the package of that name" {
 		t.Errorf("without bwrap: %v", err)
 	}
 	if err := os.WriteFile(folder+"/bwrap", []byte("#!/bin/sh\n[ $1 = --version ] || { echo no namespaces >&2; exit 1; }"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := sandbox.New(t.Context(), sandbox.Config{Limits: small, Folder: t.TempDir()}); err == nil || !strings.Contains(err.Error(), "(no namespaces)") {
+	const want = "bubblewrap cannot make a sandbox (no namespaces): it needs version 0.8 or later, util-linux, and leave to make namespaces and to mount /proc"
+	if _, err := sandbox.New(t.Context(), sandbox.Config{Limits: small, Folder: t.TempDir()}); err == nil || err.Error() != want {
 		t.Errorf("with a bwrap that fails: %v", err)
 	}
 }

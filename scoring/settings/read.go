@@ -60,7 +60,7 @@ func parse(text string) (Settings, error) {
 		"exclude": list(s.addExclude),
 		"off":     list(s.addOff),
 		"helpers": list(s.addHelpers),
-		"run":     s.readRun,
+		"run":     each(s.readCommand),
 		"gate": section{
 			"min_score":          single(s.Gate.setMinScore),
 			"min_mutation_score": single(s.Gate.SetMinMutationScore),
@@ -177,8 +177,11 @@ func single(set func(string) error) reader {
 	}
 }
 
-// list reads a list, or one value in its place.
-func list(add func(string) error) reader {
+// list reads plain values.
+func list(add func(string) error) reader { return each(single(add)) }
+
+// each reads the items of a list, or one in its place.
+func each(read reader) reader {
 	return func(name string, node *yaml.Node) error {
 		items := node.Content
 		if node.Kind != yaml.SequenceNode {
@@ -188,7 +191,7 @@ func list(add func(string) error) reader {
 			if item = resolve(item); isEmpty(item) {
 				continue
 			}
-			if err := single(add)(name, item); err != nil {
+			if err := read(name, item); err != nil {
 				return err
 			}
 		}
@@ -217,15 +220,25 @@ var (
 	identifier = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*([.][\pL_$][\pL\pN_$]*)*$`)
 )
 
+// isSeveral reports whether a line has a list of globs, and not one.
+func isSeveral(globs string) bool {
+	return strings.ContainsAny(braces.ReplaceAllString(globs, ""), ",;")
+}
+
+// isGlob also bounds what makes matching slow.
+func isGlob(glob string) bool {
+	return strings.Count(glob, "{") <= 3 && strings.Count(glob, "**") <= 3 && doublestar.ValidatePattern(glob)
+}
+
 func (s *Settings) addExclude(globs string) error {
 	for glob := range strings.Lines(globs) {
 		switch glob = strings.ReplaceAll(strings.TrimSpace(glob), `\`, "/"); {
 		case glob == "":
 		case glob[0] == '!':
 			return fmt.Errorf("%q: a glob cannot be negated; list only what is left out", glob)
-		case strings.ContainsAny(braces.ReplaceAllString(glob, ""), ",;") || strings.HasPrefix(glob, "-") || strings.Contains(glob, " - "):
+		case isSeveral(glob) || strings.HasPrefix(glob, "-") || strings.Contains(glob, " - "):
 			return fmt.Errorf("%q: write each glob on a line of its own, after a dash and a space", glob)
-		case strings.Count(glob, "{") > 3 || strings.Count(glob, "**") > 3 || !doublestar.ValidatePattern(glob):
+		case !isGlob(glob):
 			return fmt.Errorf("%q is not a glob such as tests/**/legacy_*.py, with at most three ** and three {}", glob)
 		default:
 			s.Exclude = appendNew(s.Exclude, glob)

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -23,34 +21,25 @@ type Command struct {
 	Reports []string
 }
 
-// readRun reads a list of commands, or one in its place. Each is a mapping, or just its line.
-func (s *Settings) readRun(name string, node *yaml.Node) error {
-	items := node.Content
-	if node.Kind != yaml.SequenceNode {
-		items = []*yaml.Node{node}
+// readCommand reads a mapping, or just its line.
+func (s *Settings) readCommand(name string, node *yaml.Node) error {
+	c := Command{Dir: "."}
+	read := single(func(line string) error { c.Line = strings.TrimSpace(line); return nil })
+	if node.Kind != yaml.ScalarNode {
+		read = section{
+			"command": read,
+			"dir":     single(c.setDir),
+			"before":  list(func(line string) error { c.Before = append(c.Before, line); return nil }),
+			"reports": list(c.addReports),
+		}.read
 	}
-	for _, item := range items {
-		if item = resolve(item); isEmpty(item) {
-			continue
-		}
-		c := Command{Dir: "."}
-		read := single(func(line string) error { c.Line = strings.TrimSpace(line); return nil })
-		if item.Kind != yaml.ScalarNode {
-			read = section{
-				"command": read,
-				"dir":     single(c.setDir),
-				"before":  list(func(line string) error { c.Before = append(c.Before, line); return nil }),
-				"reports": list(c.addReports),
-			}.read
-		}
-		if err := read(name, item); err != nil {
-			return err
-		}
-		if c.Line == "" {
-			return at(item, errors.New("each entry of run needs a command"))
-		}
-		s.Run = append(s.Run, c)
+	if err := read(name, node); err != nil {
+		return err
 	}
+	if c.Line == "" {
+		return at(node, errors.New("each entry of run needs a command"))
+	}
+	s.Run = append(s.Run, c)
 	return nil
 }
 
@@ -65,12 +54,12 @@ func (c *Command) addReports(globs string) error {
 	for glob := range strings.Lines(globs) {
 		switch glob = path.Clean(strings.ReplaceAll(strings.TrimSpace(glob), `\`, "/")); {
 		case glob == ".":
-		case strings.ContainsAny(braces.ReplaceAllString(glob, ""), ",;"):
+		case isSeveral(glob):
 			return fmt.Errorf("%q: write each report on a line of its own, after a dash and a space", glob)
-		case !filepath.IsLocal(glob) || strings.Count(glob, "{") > 3 || strings.Count(glob, "**") > 3 || !doublestar.ValidatePattern(glob):
+		case !filepath.IsLocal(glob) || !isGlob(glob):
 			return fmt.Errorf("%q is not a path or a glob under the command's folder, such as build/**/TEST-*.xml", glob)
-		case !slices.Contains(c.Reports, glob):
-			c.Reports = append(c.Reports, glob)
+		default:
+			c.Reports = appendNew(c.Reports, glob)
 		}
 	}
 	return nil

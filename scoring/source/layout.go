@@ -66,7 +66,12 @@ func isForeignFolder(folder *node, at place) bool {
 			return true
 		}
 	}
-	return folder.has("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt") || isOtherCheckout(folder, at.root)
+	return isMarkedForeign(folder, at.root)
+}
+
+// isMarkedForeign finds environments, caches and other checkouts, whatever they are called.
+func isMarkedForeign(folder, root *node) bool {
+	return folder.has("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt") || isOtherCheckout(folder, root)
 }
 
 // isOtherCheckout finds submodules, linked worktrees and clones inside a repository, none of which a git ref holds.

@@ -61,13 +61,13 @@ func (s *selection) walk(ctx context.Context, folder *node, prefix string) error
 		}
 	}
 	if folder.err != nil {
-		s.skipUnreadable(path.Clean(prefix), folder.err)
+		s.skipped = append(s.skipped, unreadable(path.Clean(prefix), folder.err))
 	}
 	return s.options.Limits.checkFiles("the project", len(s.files))
 }
 
-func (s *selection) skipUnreadable(file string, err error) {
-	s.skipped = append(s.skipped, Skipped{Path: file, Reason: "cannot be read: " + withoutPath(err).Error()})
+func unreadable(file string, err error) Skipped {
+	return Skipped{Path: file, Reason: "cannot be read: " + withoutPath(err).Error()}
 }
 
 // withoutPath drops the system call and the absolute path from a file error.
@@ -109,7 +109,7 @@ func (s *selection) snapshot(reader func(picked) func() ([]byte, error)) *Snapsh
 	for _, file := range s.files {
 		switch {
 		case file.err != nil:
-			skip(file.path, "cannot be read: "+withoutPath(file.err).Error())
+			snapshot.Skipped = append(snapshot.Skipped, unreadable(file.path, file.err))
 		case !s.fits(file):
 			skip(file.path, "larger than the limit of "+FormatSize(s.options.Limits.FileSize)+" for one file")
 		default:

@@ -12,7 +12,7 @@ func isInstalled(folder *node, at place) bool {
 	name := path.Base(at.path)
 	return slices.Contains([]string{"__pycache__", ".tox", ".nox", ".gradle", ".next", ".yarn", ".hg", ".svn"}, name) ||
 		slices.Contains([]string{"node_modules", "target"}, name) && isProject(at.parent) && !strings.Contains(at.path, "fixture") ||
-		folder.has("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt") || isOtherCheckout(folder, at.root)
+		isMarkedForeign(folder, at.root)
 }
 
 // Narrow returns what other options would have taken of a snapshot that was taken whole. That of nil is nil.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/report"
+	"github.com/assay/assay/scoring/review"
 	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/scoring/study"
 )
@@ -85,8 +86,9 @@ func TestFilesOfEveryKindMergeAndResultsReadBack(t *testing.T) {
 }
 
 func TestImportedLanguagesJoinAssaysOwn(t *testing.T) {
-	r := study.Analyze(read(t, strings.ReplaceAll(arms, `"go"`, `" JS "`)))
-	same(t, "the language", r.Record.ByLanguage[0].Name, "javascript")
+	for given, want := range map[string]string{" JS ": "javascript", "ts": "javascript", "TypeScript": "javascript", "py": "python", "golang": "go"} {
+		same(t, given, study.Analyze(read(t, strings.ReplaceAll(arms, `"go"`, `"`+given+`"`))).Suites[1].Language, want)
+	}
 }
 
 func TestBadFilesNameTheCauseAndChangeNothing(t *testing.T) {
@@ -95,30 +97,126 @@ func TestBadFilesNameTheCauseAndChangeNothing(t *testing.T) {
 		crowd = append(crowd, fmt.Sprintf(`{"project": "p", "generator": "g%d"}`, i))
 	}
 	edit := func(old, with string) string { return strings.Replace(arms, old, with, 1) }
-	for want, text := range map[string]string{
-		"may have been cut short":                        arms[:200],
-		`has no "arms"`:                                  `{"baselines": {}, "arms": []}`,
-		`the "repo" of arm 1 is missing`:                 edit(`"repo": "kiln", `, ""),
-		"arm 2 repeats":                                  edit("iter20", "ITER2"),
-		`is "DRAW"`:                                      edit("LOSS", "draw"),
-		`needs "axes" and "better"`:                      edit(`, "better": true`, ""),
-		"test_count cannot be a JSON string":             edit(`"test_count": 12`, `"test_count": "12"`),
-		"not one line of text":                           edit("loom", `lo\nom`),
-		"another version":                                `{"assay_study": 2}`,
-		"does not say whose":                             scorecard,
-		"from 0 to 100":                                  `{"project": "p", "generator": "g", "scorecard": ` + strings.Replace(scorecard, "71.4", "1e300", 1) + `}`,
-		"a suite of its own generator":                   `{"assay_study": 1, "suites": [{"project": "p", "generator": "g", "reviews": [{"reviewer": "G", "status": "failed"}]}]}`,
-		"suite 1: the review by \"r\" has no confidence": `{"assay_study": 1, "suites": [{"project": "p", "generator": "g", "reviews": [{"reviewer": "r", "overall": 9}]}]}`,
-		"a score is missing":                             strings.Replace(scorecard, "71.4", "null", 1),
-		"53 generators are past a study's limit":         `{"assay_study": 1, "suites": [` + strings.Join(crowd, ",") + `]}`,
+	inStudy := func(suite string) string {
+		return `{"assay_study": 1, "suites": [{"project": "p", "generator": "g", ` + suite + `}]}`
+	}
+	const (
+		ofKiln = `the suite of "kiln" by "iter2": `
+		ofP    = `the suite of "p" by "g": `
+		score  = ofP + "a score must be from 0 to 100, and a mutation score from 0 to 1"
+		given  = `"reviewer": "r", "runnability": 1, "assertion_strength": 1, "logic_edge_coverage": 1, "isolation_determinism": 1, "maintainability": 1, "overall": 1, "confidence": `
+	)
+	for text, want := range map[string]string{
+		arms[:200]:                                           "the JSON ends too soon: the file may have been cut short",
+		`{"baselines": {}}`:                                  `the file has no "arms"`,
+		edit(`"repo": "kiln", `, ""):                         `the "repo" of arm 1 is missing`,
+		edit(`"policy": "iter20", `, ""):                     `the "policy" of arm 2 is missing`,
+		edit("iter20", "ITER2"):                              `arm 2 repeats the repo "kiln" and the policy "ITER2"`,
+		edit("LOSS", "draw"):                                 ofKiln + `the verdict on "B1_fixed_vector" is "DRAW", but must be one of [WIN LOSS TIE N/A]`,
+		edit("B1_fixed_vector", ""):                          ofKiln + "an axis's name is missing",
+		edit(`, "better": true`, ""):                         ofKiln + `an arm that is present needs "axes" and "better"`,
+		edit(`"test_count": 12`, `"test_count": "12"`):       "arms.test_count cannot be a JSON string: write a whole number, in digits alone",
+		edit(`"better": true`, `"better": 1`):                "arms.better cannot be a JSON number: write true or false",
+		edit("loom", `lo\nom`):                               `the "repo" of arm 3, "lo\nom", is not one line of text`,
+		edit("loom", strings.Repeat("é", 201)):               `the "repo" of arm 3 is longer than the limit of 200 characters`,
+		`{"assay_study": 2}`:                                 "this study file is of another version of Assay; this one reads version 1",
+		`{"assay_study": 1, "name": " "}`:                    "the study's name is missing",
+		`{"assay_study": 1, "baseline": " "}`:                "the baseline is missing",
+		`{"assay_study": 1, "suites": [{"project": "p"}]}`:   "a generator's name is missing",
+		`{"assay_study": 1, "suites": [{"generator": "g"}]}`: "a project's name is missing",
+		scorecard:                                      `this scorecard does not say whose it is: add "project" and "generator" to it, or submit the suite`,
+		strings.Replace(scorecard, "1", "2", 1):        "this scorecard has schema 2; this version of Assay reads 1",
+		strings.Replace(scorecard, "71.4", "null", 1):  "a score is missing",
+		strings.Replace(scorecard, `["read"]`, "1", 1): "evidence cannot be a JSON number",
+		inStudy(`"measured": {}`):                      "suite 1: a score is missing",
+		inStudy(`"measured": {"score": 100.1}`):        score,
+		inStudy(`"measured": {"score": -0.1}`):         score,
+		inStudy(`"measured": {"score": 0, "axes": {"M1_mutation_score": {"value": 1.001}}}`):            score,
+		inStudy(`"measured": {"score": 0, "axes": {"M1_mutation_score": {"value": -0.001}}}`):           score,
+		inStudy(`"measured": {"score": 100, "dimensions": {"runnability": 5.1}}`):                       ofP + `the dimension "runnability" must be from 0 to 5`,
+		inStudy(`"measured": {"score": 0, "dimensions": {"runnability": -0.1}}`):                        ofP + `the dimension "runnability" must be from 0 to 5`,
+		inStudy(`"reviews": [{"reviewer": "G", "status": "failed"}]`):                                   ofP + `"G" wrote this suite: no reviewer may review a suite of its own generator`,
+		inStudy(`"reviews": [{"status": "failed"}]`):                                                    ofP + "a reviewer's name is missing",
+		inStudy(`"reviews": [{"reviewer": "r", "overall": 9}]`):                                         `suite 1: the review by "r" has no confidence`,
+		inStudy(`"reviews": [{"reviewer": "r", "overall": 9, "confidence": 1}]`):                        `suite 1: the review by "r" has no runnability`,
+		inStudy(`"reviews": [{"reviewer": "r", "status": "done"}]`):                                     `suite 1: the review by "r" has no overall`,
+		inStudy(`"reviews": [{` + given + `"1"}]`):                                                      "suites.reviews.confidence cannot be a JSON string: write a number, without quotes",
+		inStudy(`"reviews": [{` + given + `2}]`):                                                        ofP + "confidence is 2, but must be from 0 to 1",
+		inStudy(`"reviews": [{` + given + `1, "diagnostics": [{"kind": "blocking", "check": "odd"}]}]`): ofP + `the check of a diagnostic is "odd", but must be one of [unchecked verified invented]`,
+		`{"assay_study": 1, "suites": [` + strings.Join(crowd, ",") + `]}`:                              "53 generators are past a study's limit of 50",
 	} {
 		s := read(t, arms)
 		err := s.Import("given.json", strings.NewReader(text))
-		if _, ok := errors.AsType[*source.InputError](err); !ok || !strings.HasPrefix(err.Error(), "given.json: ") || !strings.Contains(err.Error(), want) {
+		if fault, ok := errors.AsType[*source.InputError](err); !ok || fault.Message != "given.json: "+want {
 			t.Errorf("want %q, got %v", want, err)
 		}
 		same(t, "the study after "+want, s, read(t, arms))
 	}
+}
+
+func TestEachLimitHoldsOnlyPastItself(t *testing.T) {
+	for limit, c := range map[string]struct {
+		most int
+		add  func(s *study.Study, name string)
+	}{
+		"projects": {1000, func(s *study.Study, name string) {
+			s.Suites = append(s.Suites, study.Suite{Project: name, Generator: "g"})
+		}},
+		"reviewers": {50, func(s *study.Study, name string) {
+			s.Suites = append(s.Suites, study.Suite{Project: "p", Generator: "g", Reviews: []review.Review{{Reviewer: name}}})
+		}},
+		"imported axes": {100, func(s *study.Study, name string) {
+			s.Suites = append(s.Suites, study.Suite{Project: "p", Generator: "g", Arm: &study.Arm{Better: new(true), Axes: map[string]scoring.AxisComparison{name: {Verdict: scoring.Tie}}}})
+		}},
+	} {
+		s := study.Study{Name: strings.Repeat("é", study.MaxLabel)}
+		for n := range c.most {
+			c.add(&s, fmt.Sprint(n))
+		}
+		same(t, "at the limit of "+limit, s.Validate(), nil)
+		c.add(&s, "more")
+		same[error](t, "past it", s.Validate(), &source.InputError{Message: fmt.Sprintf("%d %s are past a study's limit of %d", c.most+1, limit, c.most), TooLarge: true})
+	}
+}
+
+func TestAScorecardIsNamedByItselfAndThenByItsPath(t *testing.T) {
+	with := func(members string) string { return "{" + members + "," + scorecard[1:] }
+	for text, want := range map[string]string{
+		with(`"url": "http://a.example/1"`):                                        "shop agent http://a.example/1",
+		with(`"project": "p", "url": "https://a.example/1"`):                       "p agent https://a.example/1",
+		with(`"reviews": [{"reviewer": "r", "generator": "g"}]`):                   "shop g ",
+		with(`"generator": "h", "reviews": [{"reviewer": "r", "generator": "g"}]`): "shop h ",
+	} {
+		s, err := study.Read("cards/shop/agent.json", strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		same(t, text, s.Suites[0].Project+" "+s.Suites[0].Generator+" "+s.Suites[0].URL, want)
+	}
+}
+
+func TestWhatIsSaidLaterReplacesOnlyItsLike(t *testing.T) {
+	first, failed := opinion("a", 10), review.Review{Reviewer: "b", Status: review.Failed}
+	counts, arm := map[string]any{"files": 1.0}, &study.Arm{Present: new(false)}
+	s := study.Study{Name: "Ours", Suites: []study.Suite{{Project: "p", Generator: "g", URL: "https://a.example", Counts: counts, Arm: arm, Reviews: []review.Review{first, failed, opinion("c", 10)}}}}
+	queued := review.Review{Reviewer: "B", Status: review.Queued}
+	later := suite("P", "G", 50, review.Review{Reviewer: "a", Status: review.Failed}, queued, opinion("c", 90))
+	same(t, "the error", s.Merge(study.Study{Name: "Theirs", Baseline: "g", Suites: []study.Suite{later}}), nil)
+	same(t, "the study", s, study.Study{Schema: 1, Name: "Ours", Baseline: "g", Suites: []study.Suite{
+		{Project: "p", Generator: "g", URL: "https://a.example", Counts: counts, Arm: arm, Measured: later.Measured, Reviews: []review.Review{first, queued, opinion("c", 90)}},
+	}})
+}
+
+func TestImportedRecordsGiveSizesLanguagesAndPolicies(t *testing.T) {
+	r := study.Analyze(read(t, strings.NewReplacer(`"lang": "go", "test_count": 12`, `"test_count": 12`, "iter2", "mine").Replace(arms)))
+	base, arm := r.Suites[0], r.Suites[1]
+	same(t, "the baseline", []any{r.Baseline, base.Language, *base.Files, *base.Cases}, []any{"baseline", "go", 3, 40})
+	same(t, "the arm", []any{arm.Language, arm.Policy, *arm.Cases}, []any{"go", "mine", 12})
+	same(t, "caveats", r.Caveats(), []string{
+		"Imported: 2 verdicts, kept as the file gave them. Assay has not checked them, and a tally of axes can favour a suite that checks little.",
+		"Left out: 1 imported arm that produced no suite.",
+	})
+	same(t, "splits", r.Record.Splits(), []study.Split{{By: "language", Groups: r.Record.ByLanguage}, {By: "policy", Groups: r.Record.ByPolicy}})
 }
 
 func FuzzRead(f *testing.F) {

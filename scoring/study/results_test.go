@@ -170,3 +170,84 @@ func TestSectors(t *testing.T) {
 		same(t, name, measure(t, map[string]string{"app.py": "def run(n):\n    return n\n", c.file: "from app import run\n" + c.text}).Sectors, c.want)
 	}
 }
+
+func TestEverySectorHasWordsAndModulesOfItsOwn(t *testing.T) {
+	signs := [][3]string{
+		{"CRUD and database", "migrations", "gorm.io/gorm"}, {"API routes", "endpoint", "net/http/httptest"}, {"Authentication", "csrf", "BCrypt"},
+		{"Validation", "malformed", "zod"}, {"Error handling", "retries", "tenacity"}, {"Real-time", "SSEStream", "socket.io"}, {"Notifications", "sms", "smtplib"},
+		{"Documents", "xlsx", "openpyxl.styles"}, {"Integrations", "toS3", "@aws-sdk/client"},
+	}
+	var names []string
+	for _, sign := range signs {
+		names = append(names, sign[0])
+		card := &scoring.Scorecard{
+			Files: []scoring.File{{Path: "a", Imports: []string{sign[2], "stripe.com/x"}}},
+			Tests: []scoring.Test{{Path: "a", Effective: true}, {Name: sign[1], Effective: true}, {Group: sign[1], Effective: true}},
+			Axes:  map[string]*rules.Measure{"G5_error_paths": {}},
+		}
+		same(t, sign[0], study.Measure(card).Sectors, map[string]int{sign[0]: 3})
+	}
+	same(t, "sectors", study.Sectors(), names)
+}
+
+func TestAProfileCountsEachProjectOnce(t *testing.T) {
+	suites := []study.Suite{
+		suite("p", "x", 40, opinion("a", 40, review.Verified), opinion("b", 60, review.Verified, review.Verified, review.Verified)),
+		suite("q", "x", 60, opinion("a", 80)), suite("r", "x", 99), suite("s", "x", 80, opinion("a", 110)),
+	}
+	suites[0].Measured.Dimensions, suites[0].Measured.Sectors = map[rules.Dimension]*float64{rules.Isolation: new(2.0), rules.Runnability: nil}, map[string]int{"Documents": 9}
+	suites[1].Measured.Dimensions = map[rules.Dimension]*float64{rules.Isolation: new(3.0)}
+	suites[2].Measured.Dimensions, suites[2].Measured.Formula, suites[2].Measured.Sectors = map[rules.Dimension]*float64{rules.Isolation: new(5.0)}, 2, map[string]int{"Documents": 1}
+	r := study.Analyze(study.Study{Suites: suites})
+	p := r.Profiles[0]
+	same(t, "measured", []any{p.Suites, p.Sectors["Documents"], p.Sectors["Validation"], p.Dimensions}, []any{4, 2, 0, map[rules.Dimension]float64{rules.Isolation: 2.5}})
+	same(t, "peers", []any{p.Peers.Reviews, p.Peers.Overall, p.Peers.Confidence, *p.Peers.Diagnosed(review.WeakAssertion, review.Blocking)}, []any{4, 80.0, 0.8, 2.0 / 3})
+	same(t, "peers against the score", []any{r.PeerMeasured.Short(), *r.PeerMeasured.Slope, r.ConfidenceQuality.Short()}, []any{"r = 1.00 (n = 3)", 1.5, "no variance (n = 3)"})
+	same(t, "caveats", r.Caveats(), []string{"Left out: 1 measured score not resting on read evidence, formula 1, as the others do."})
+	same(t, "inventions", []any{r.Reviewers[0].Inventions(), r.Reviewers[0].Reviews}, []any{"0 of 1 (0.0%)", 3})
+	same(t, "one suite's means", []any{study.MeansOf(suites[0].Reviews).Overall, study.MeansOf(nil) == nil}, []any{50.0, true})
+}
+
+func TestTheBaselineComesFirstOrIsMissed(t *testing.T) {
+	example := opinion("a", 50)
+	example.Example = true
+	two := []study.Suite{suite("p", "a1", 50), suite("p", "Z", 50)}
+	for name, c := range map[string]struct {
+		given   study.Study
+		first   string
+		caveats []string
+	}{
+		"chosen":  {study.Study{Baseline: "z", Suites: two}, "Z", nil},
+		"missing": {study.Study{Baseline: "y", Suites: two}, "a1", []string{"The baseline, y, has no suite in this study."}},
+		"none":    {study.Study{Suites: two}, "a1", []string{"No generator is the baseline, so there are no wins and losses."}},
+		"examples": {study.Study{Suites: []study.Suite{suite("p", "x", 50, example)}}, "x", []string{
+			"Model-written examples: 1 review here came with the demo. One language model read each example suite twice, " +
+				"with a different question in mind; the suites are model-written too. They show how a study works, and rank no product.",
+		}},
+	} {
+		r := study.Analyze(c.given)
+		same(t, name, []any{r.Name, r.Suites[0].Generator, r.Caveats()}, []any{"Study", c.first, c.caveats})
+	}
+}
+
+func TestSummariesSayWhereProjectsDiffer(t *testing.T) {
+	suites := []study.Suite{suite("p", "human", 50), suite("q", "human", 60), suite("p", "x", 70)}
+	row := func(title string, values ...string) study.Summary { return study.Summary{Title: title, Values: values} }
+	r := study.Analyze(study.Study{Suites: suites})
+	same(t, "uneven", r.MeasuredRanking.Summaries(), []study.Summary{
+		row("Macro average", "70.0", "55.0"), row("Projects", "1", "2"), row("Average of the 1 in common", "70.0", "50.0"),
+		row("First places", "1", "0"), row("Standard deviation", "too few", "7.1"), row("Range", "70.0–70.0", "50.0–60.0"),
+	})
+	same(t, "splits", r.Record.Splits(), []study.Split{{By: "generator", Groups: []study.Group{{Name: "x", Suites: 1}}}})
+	same(t, "rows where none is missing", len(study.Analyze(study.Study{Suites: suites[:2]}).MeasuredRanking.Summaries()), 4)
+}
+
+func TestAMeasuredBaselineIsExportedWithItsCounts(t *testing.T) {
+	m := study.Measure(&scoring.Scorecard{
+		Languages: []scoring.LanguageShare{{Language: "go"}}, Totals: scoring.Totals{Files: 2, Tests: 3, LOC: 9}, Axes: map[string]*rules.Measure{"H1_sleep": {Value: 4}, "H5_flaky": nil},
+	})
+	file := study.Analyze(study.Study{Suites: []study.Suite{{Project: "p", Generator: "human", Measured: m}, {Project: "p", Generator: "x", Measured: m}, suite("q", "x", 1)}}).Arms()
+	same(t, "baselines", file.Baselines, map[string]map[string]any{"p": {"lang": "go", "files": 2, "test_count": 3, "test_loc": 9, "H1_sleep": 4.0, "H5_flaky": nil}})
+	arm := file.Arms[0]
+	same(t, "the arm", []any{len(file.Arms), arm.Lang, *arm.Present, *arm.Better, *arm.Tests, *arm.Ties}, []any{1, "go", true, false, 3, 1})
+}

@@ -53,6 +53,7 @@ func TestCorrelationInWords(t *testing.T) {
 		{say(correlated(60, -0.001)), "r = 0.00, 95% interval [-0.25, 0.25], p = 0.99, n = 60"},
 		{say([]float64{1, 2, 3, 4}, []float64{8, 6, 4, 2}), "r = -1.00, 95% interval [-1.00, -1.00], p < 0.001, n = 4"},
 		{say([]float64{1, 2, 3}, []float64{2, 4, 6}), "r = 1.00, 95% interval [-1.00, 1.00], p < 0.001, n = 3"},
+		{say(correlated(60, 0.3)), "r = 0.30, 95% interval [0.05, 0.51], p = 0.020, n = 60"},
 		{say(nil, nil), "too few points (n = 0)"},
 		{say([]float64{1, 2}, []float64{3, 5}), "too few points (n = 2)"},
 		{say([]float64{1, 2, 3}, []float64{5, 5, 5}), "no variance (n = 3)"},

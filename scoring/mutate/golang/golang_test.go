@@ -49,22 +49,19 @@ func TestVerdicts(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	t.Parallel()
-	for want, files := range map[string]map[string]string{
-		`"TestRed" fails with no mutant`: {"red_test.go": "package shop\nimport \"testing\"\nfunc TestRed(t *testing.T) { t.Fail() }"},
-		"undefined: missing":             {"red_test.go": "package shop\nvar _ = missing"},
-		"matches no test":                {".assay.yaml": "run: go test -run Nothing ./..."},
+	for _, c := range []struct{ file, text, reason, printed string }{
+		{"red_test.go", "package shop\nimport \"testing\"\nfunc TestRed(t *testing.T) { t.Fail() }", mutatetest.Red("TestRed"), ""},
+		{"red_test.go", "package shop\nvar _ = missing", "the tests do not build or start", "undefined: missing"},
+		{".assay.yaml", "run: go test -run Nothing ./...", mutatetest.NoTest, ""},
 	} {
-		t.Run(want, func(t *testing.T) {
+		t.Run(c.reason, func(t *testing.T) {
 			t.Parallel()
 			folder := mutatetest.Project(t, "testdata/shop.txtar")
-			for name, text := range files {
-				if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
-					t.Fatal(err)
-				}
+			if err := os.WriteFile(filepath.Join(folder, c.file), []byte(c.text), 0o600); err != nil {
+				t.Fatal(err)
 			}
-			if _, err := mutatetest.Mutate(t, folder, golang.Language(), mutate.Options{}); !mutate.IsRefusal(err) || !strings.Contains(err.Error(), want) {
-				t.Errorf("got %v", err)
-			}
+			_, err := mutatetest.Mutate(t, folder, golang.Language(), mutate.Options{})
+			mutatetest.WantRefusal(t, err, c.reason, c.printed)
 		})
 	}
 }

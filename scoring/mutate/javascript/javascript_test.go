@@ -183,18 +183,17 @@ func TestStateInPackagesAndProcesses(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct{ command, test, want string }{
-		{"mocha", `it("red", () => { throw new Error("no") })`, `"red" fails with no mutant`},
-		{"jest", `require("missing")`, "Cannot find module 'missing'"},
-		{"vitest nothing", "", "matches no test"},
-		{"node --test", `require("missing")`, "Cannot find module 'missing'"},
+	for _, c := range []struct{ command, test, reason, printed string }{
+		{"mocha", `it("red", () => { throw new Error("no") })`, mutatetest.Red("red"), ""},
+		{"jest", `require("missing")`, mutatetest.NoLoad, "Cannot find module 'missing'"},
+		{"vitest nothing", "", mutatetest.NoTest, ""},
+		{"node --test", `require("missing")`, mutatetest.NoLoad, "Cannot find module 'missing'"},
 	} {
 		t.Run(c.command, func(t *testing.T) {
 			t.Parallel()
 			folder := project(t, "shop", c.command, map[string]string{"test/shop.test.js": c.test})
-			if _, err := mutatetest.Mutate(t, folder, javascript.Language(), mutate.Options{}); !mutate.IsRefusal(err) || !strings.Contains(err.Error(), c.want) {
-				t.Errorf("got %v", err)
-			}
+			_, err := mutatetest.Mutate(t, folder, javascript.Language(), mutate.Options{})
+			mutatetest.WantRefusal(t, err, c.reason, c.printed)
 		})
 	}
 }

@@ -101,16 +101,15 @@ func TestMutantsThatRunAsTheTestsLoad(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	t.Parallel()
-	for want, files := range map[string]map[string]string{
-		`"test_red" fails with no mutant`: {"tests/test_red.py": "def test_red():\n    assert 0"},
-		"No module named 'missing'":       {"tests/test_red.py": "import missing\ndef test_red(): pass"},
-		"matches no test":                 {".assay.yaml": "run: pytest -k nothing"},
+	for _, c := range []struct{ file, text, reason, printed string }{
+		{"tests/test_red.py", "def test_red():\n    assert 0", mutatetest.Red("test_red"), ""},
+		{"tests/test_red.py", "import missing\ndef test_red(): pass", mutatetest.NoLoad, "No module named 'missing'"},
+		{".assay.yaml", "run: pytest -k nothing", mutatetest.NoTest, ""},
 	} {
-		t.Run(want, func(t *testing.T) {
+		t.Run(c.reason, func(t *testing.T) {
 			t.Parallel()
-			if _, _, err := mutated(t, files); !mutate.IsRefusal(err) || !strings.Contains(err.Error(), want) {
-				t.Errorf("got %v", err)
-			}
+			_, _, err := mutated(t, map[string]string{c.file: c.text})
+			mutatetest.WantRefusal(t, err, c.reason, c.printed)
 		})
 	}
 }
