@@ -176,8 +176,8 @@ func (w *walker) unfollowed(a at, result *value) *value {
 	if callee.is(code.Member) && callee.of.isModule() && callee.term == nil && w.seen[patched(callee.of)] {
 		w.touched |= subject // A module that is patched and then called is under test, wherever it is from.
 	}
-	if callee.is(code.Member) && callee.of.has(encoded) && strings.HasPrefix(callee.text, "write") { // It goes in by way of a file.
-		w.noteInputs([]*value{callee.of})
+	if w.sounds(callee.text, likeWriting) { // It goes in by way of a file.
+		w.noteInputs(result)
 	}
 	w.escapeAll(args)
 	if callee.is(code.Member) && callee.of.is(code.Call) && w.accessed(result) == "" {
@@ -214,7 +214,7 @@ func (w *walker) unfollowed(a at, result *value) *value {
 func (w *walker) exercise(a at, result *value) {
 	name := result.of.text
 	w.feed(a, result.args...)
-	w.noteInputs(result.args)
+	w.noteInputs(result.args...)
 	if !result.of.has(encoded) {
 		result.traits &^= encoded
 	}
@@ -244,11 +244,12 @@ func (w *walker) exercise(a at, result *value) {
 }
 
 // noteInputs remembers the encoded values that go into the code under test: to expect one back is a round trip.
-func (w *walker) noteInputs(args []*value) {
+func (w *walker) noteInputs(args ...*value) {
 	for _, arg := range args {
 		if arg.has(encoded) && !w.seen[fed(arg)] {
 			w.seen[fed(arg)] = true
-			w.noteInputs(arg.args)
+			w.noteInputs(arg.of)
+			w.noteInputs(arg.args...)
 		}
 	}
 }

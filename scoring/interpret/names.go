@@ -25,6 +25,7 @@ const (
 	likeReset  // puts state back, and does nothing else
 	likeRecord // holds the calls that a double got
 	likeSameness
+	likeWriting
 	likePlatform
 	likeTest
 	likeNetwork
@@ -48,6 +49,7 @@ var soundPatterns = map[sound]string{
 	likeReset:       `^_*(?i:reset|restore)`,
 	likeRecord:      `^(?:calls|lastCall|call_args|call_args_list|mock_calls|args|kwargs)$`,
 	likeSameness:    `(?i)equality|identity|same.?(?:instance|object|reference)|determinis|idempoten|cach(?:e|ing)|memoi`,
+	likeWriting:     `^(?:write|WriteFile|WriteAll)`,
 	likePlatform:    `^(?i:(?:is|on)_?(?:win(?:dows|32)?|linux|mac(?:os)?|osx|darwin|unix|posix))$|^supports[A-Z_]`,
 	likeTest:        `^(?:it|test)(?:[A-Z_]\w*)?$|[a-z](?:Test|It)$`,
 	likeNetwork:     `(?i)https?|request|url_?open|urllib|socket|fetch|axios|transport|round_?trip|adapter|\bgot\b|session|getaddrinfo`,
