@@ -87,9 +87,11 @@ func (w *walker) enterFunction(fn *value, env *scope, args []*value) *value {
 	frame := w.frame
 	w.mode |= inCleanup
 	w.guard = nil
+	asserted := len(w.assertionsSoFar())
 	for _, call := range slices.Backward(frame.deferred) {
 		w.execute(call.node, call.env)
 	}
+	frame.leaks = frame.leaks && len(w.assertionsSoFar()) == asserted // What is deferred runs on every path.
 	// A helper that is named as an assertion leaves early because it is satisfied.
 	w.covered = w.covered && (!frame.leaks || frame.excused && w.sounds(fn.text, likeAssertion)) || frame.excused && w.failures > frame.failures
 	def.active = false

@@ -46,8 +46,8 @@ func (w *walker) judge(a at, c claim) []suite.Assertion {
 			c.check, c.negated, c.expected = suite.Holds, c.negated != (c.expected.text == "false"), nil
 			return w.condition(a, c)
 		}
-		if c.actual.called().role() == Diff && c.expected.isBlank() || c.actual.called().role() == Diff && c.expected.isZero() {
-			c.actual, c.expected = positional(c.actual.args, 0), positional(c.actual.args, 1)
+		if c.actual.called().role() == Diff && (c.expected.isBlank() || c.expected.isZero()) {
+			c.check = suite.Empty
 			return w.judge(a, c)
 		}
 		if c.expected.is(code.Null) && c.expected != nothing {
@@ -58,8 +58,12 @@ func (w *walker) judge(a at, c claim) []suite.Assertion {
 		if c.negated && c.expected != nil { // Not above is below or equal.
 			c.actual, c.expected, c.negated, c.opts = c.expected, c.actual, false, c.opts^OrEqual
 		}
-	case suite.Null:
-		if c.actual.called().role() == Predicate { // A match object, say.
+	case suite.Null, suite.Empty:
+		if c.actual.called().role() == Diff {
+			c.check, c.actual, c.expected = suite.Equal, positional(c.actual.args, 0), positional(c.actual.args, 1)
+			return w.judge(a, c)
+		}
+		if c.check == suite.Null && c.actual.called().role() == Predicate { // A match object, say.
 			c.check, c.negated = suite.Holds, !c.negated
 			return w.condition(a, c)
 		}

@@ -7,13 +7,13 @@ import (
 var vagueName = &Axis{
 	Key: "E3_vague_name", Title: "Vague name", Kind: Defect, Unit: Per100, Evidence: Read, Dimension: Maintainability,
 	Finds:  "A name that states no behaviour: `test1`, `test_foo`, `\"works\"`.",
-	Spares: "A name that is made at run time, or that at least names what is tested.",
+	Spares: "A name that is made at run time, that the toolchain dictates, as an example's, or that at least names what is tested.",
 	Why:    "The name is the first thing read when the test fails, and it should say what broke.",
 	Bad:    "def test_2(): ...",
 	Good:   "def test_empty_basket_costs_nothing(): ...",
 	check: func(p *pass) {
 		for _, test := range p.running() {
-			if !test.Anonymous && vague.MatchString(test.Name) && !ofConstructor.MatchString(test.Name) {
+			if !test.Anonymous && !test.Alone && vague.MatchString(test.Name) && !ofConstructor.MatchString(test.Name) {
 				p.reportTest(test, Warning, "This name says nothing of the behaviour that is checked.")
 			}
 		}
