@@ -4,7 +4,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -14,11 +13,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/server/auth"
 	"github.com/assay/assay/server/intake"
 	"github.com/assay/assay/server/jobs"
-	"github.com/assay/assay/server/monitor"
 	"github.com/assay/assay/store"
 )
 
@@ -54,21 +51,16 @@ type Config struct {
 type Server struct {
 	// URL is the server's address for links, without a final slash.
 	URL    string
-	Store  *store.Store
 	Intake *intake.Desk
-
-	config   Config
+	process
 	guard    *auth.Guard
-	queue    *jobs.Queue
-	monitor  *monitor.Monitor
 	listener net.Listener
-	closers
 }
 
 // Open takes the data folder and the address. The caller closes the Server.
 func Open(ctx context.Context, config Config) (*Server, error) {
-	s := &Server{config: config}
-	for _, step := range []func(context.Context) error{s.check, s.listen, s.openData, s.assemble} {
+	s := &Server{process: process{config: config}}
+	for _, step := range []func(context.Context) error{s.check, s.listen, s.assemble} {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
@@ -98,47 +90,30 @@ func (s *Server) listen(ctx context.Context) (err error) {
 	return nil
 }
 
-func (s *Server) openData(ctx context.Context) (err error) {
-	if s.Store, err = s.openStore(ctx, s.config.Data); err != nil {
+func (s *Server) assemble(ctx context.Context) error {
+	if err := s.open(ctx, true); err != nil {
 		return err
 	}
-	data, key := s.config.Data, s.config.GitKey
-	// A key that is given never replaces the folder's, which may be the only one that opens some secrets.
-	if key == "" {
-		key, err = data.keep(gitKeyFile, "", rand.Text())
-	}
-	token, tokenErr := data.keep(tokenFile, s.config.AdminToken, store.NewTokenSecret())
-	if err := errors.Join(err, tokenErr, data.write(urlFile, s.URL), data.noteDatabase(), s.Store.UseGitKey(key)); err != nil {
+	config, data := s.config, s.config.Data
+	s.Intake = intake.New(s.Store, s.queue, cmp.Or(config.MaxQueued, intake.DefaultMaxQueued))
+	s.guard = &auth.Guard{Store: s.Store, Log: config.Log, SubmissionsPerMinute: config.SubmissionsPerMinute}
+	token, err := data.keep(tokenFile, config.AdminToken, store.NewTokenSecret())
+	if err := errors.Join(err, data.write(urlFile, s.URL), data.noteDatabase()); err != nil {
 		return err
 	}
 	return s.Store.SetToken(ctx, store.DefaultTeam, "admin", token)
 }
 
-func (s *Server) assemble(ctx context.Context) (err error) {
-	config := s.config
-	s.queue, s.monitor, err = s.openQueue(ctx, config, s.Store, true)
-	s.Intake = intake.New(s.Store, s.queue, source.Fetcher{Allow: config.GitAllow}, config.Limits, cmp.Or(config.MaxQueued, intake.DefaultMaxQueued))
-	s.guard = &auth.Guard{Store: s.Store, Log: config.Log, SubmissionsPerMinute: config.SubmissionsPerMinute}
-	return err
-}
-
 // Serve answers requests and works on the queue until ctx ends, and then lets both finish what they can.
-// It ends with an error if a newer version migrates the database.
-func (s *Server) Serve(ctx context.Context) error { return s.Store.WhileCurrent(ctx, s.serve) }
+func (s *Server) Serve(ctx context.Context) error { return s.work(ctx, s.answer) }
 
-func (s *Server) serve(ctx context.Context) error {
+func (s *Server) answer(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	handler, err := s.routes(ctx.Done())
 	if err != nil {
 		return err
 	}
-	if err := s.queue.Start(ctx); err != nil && ctx.Err() == nil {
-		return err
-	} else if err != nil {
-		return nil // it was told to stop before it had started
-	}
-	defer s.queue.Wait()
 	var background sync.WaitGroup
 	background.Go(func() { s.upkeep(ctx) })
 	background.Go(func() { s.retain(ctx) })
@@ -154,7 +129,7 @@ func (s *Server) serve(ctx context.Context) error {
 		stop()
 	case <-ctx.Done():
 	}
-	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), cmp.Or(s.config.Drain, defaultDrain))
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.config.Drain)
 	defer cancel()
 	if web.Shutdown(draining) != nil {
 		return errors.Join(err, web.Close())

@@ -61,7 +61,7 @@ func TestADeletedBaselineIsTakenFromThoseComparedWithIt(t *testing.T) {
 	later := func() string {
 		return must(db.CreateSubmission(ctx, team, store.Draft{Labels: labels, Snapshots: store.Snapshots{BaselineID: baseline.SuiteID}}, noJob)).ID
 	}
-	failed, bare, quoting, uncompared, compared := later(), later(), later(), card(scoring.Same), card(scoring.Better)
+	failed, bare, quoting, last, uncompared, compared := later(), later(), later(), later(), card(scoring.Same), card(scoring.Better)
 	uncompared.Comparison, compared.Comparison.Fixed = nil, []scoring.Finding{{Path: "a.py", Snippet: "walrus"}}
 	ok(t, errors.Join(db.Fail(ctx, team, failed, "no tests"), db.Finish(ctx, team, bare, uncompared)))
 
@@ -70,9 +70,11 @@ func TestADeletedBaselineIsTakenFromThoseComparedWithIt(t *testing.T) {
 	refusedWith(t, db.DeleteSubmission(ctx, team, baseline.ID), "another submission is being compared with this one: try again when that is done")
 	equal(t, must(filesOf(ctx, db, baseline.ID)), files)
 
-	ok(t, db.Finish(ctx, team, quoting, compared))
+	ok(t, errors.Join(db.Finish(ctx, team, quoting, compared), db.Finish(ctx, team, last, compared)))
 	ok(t, db.DeleteSubmission(ctx, team, baseline.ID))
-	equal(t, must(db.Scorecard(ctx, team, quoting)).Comparison.Fixed, []scoring.Finding{{Path: "a.py"}})
+	for _, id := range []string{quoting, last} {
+		equal(t, must(db.Scorecard(ctx, team, id)).Comparison.Fixed, []scoring.Finding{{Path: "a.py"}})
+	}
 	is(t, errorOf(db.Snapshot(ctx, team, baseline.SuiteID)), store.ErrNotFound)
 }
 

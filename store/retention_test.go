@@ -82,3 +82,16 @@ func TestRetentionGivesTheRoomBack(t *testing.T) {
 	equal(t, must(db.RemoveOldSource(ctx, farFuture)), 10)
 	equal(t, megabytes(), "0")
 }
+
+func TestRetentionGoesThroughEveryBatchOfAProjectWithNoBaseline(t *testing.T) {
+	address, ctx := storetest.Database(t), t.Context()
+	db := openAt(t, address)
+	const submissions = 25 // More snapshots than a batch has.
+	for i := range submissions {
+		score(t, db, must(upload(ctx, db, store.Labels{Project: "shop", Branch: "fix"}, map[string]string{"a.py": fmt.Sprint(i)})), 50)
+	}
+	equal(t, must(db.RemoveOldSource(ctx, farFuture)), submissions-1)
+	var snapshots int
+	ok(t, storetest.Connect(t, address).GetContext(ctx, &snapshots, `SELECT COUNT(*) FROM snapshots`))
+	equal(t, snapshots, 1)
+}

@@ -16,7 +16,6 @@ import (
 type Desk struct {
 	db        *store.Store
 	jobs      *jobs.Queue
-	git       source.Fetcher
 	limits    source.Limits
 	maxQueued int
 	// unpacking bounds the snapshots that are in memory at once.
@@ -24,8 +23,8 @@ type Desk struct {
 }
 
 // New returns a Desk that fills a queue.
-func New(db *store.Store, queue *jobs.Queue, git source.Fetcher, limits source.Limits, maxQueued int) *Desk {
-	return &Desk{db: db, jobs: queue, git: git, limits: limits, maxQueued: maxQueued, unpacking: make(chan struct{}, runtime.GOMAXPROCS(0))}
+func New(db *store.Store, queue *jobs.Queue, maxQueued int) *Desk {
+	return &Desk{db: db, jobs: queue, limits: queue.Limits, maxQueued: maxQueued, unpacking: make(chan struct{}, runtime.GOMAXPROCS(0))}
 }
 
 // Limits returns the limits in force.
@@ -74,7 +73,7 @@ func (d *Desk) Submit(ctx context.Context, team string, request Request) (store.
 		return store.Submission{}, err
 	}
 	if request.GitURL != "" {
-		err = d.git.Check(request.GitURL)
+		err = source.Fetcher{Allow: d.jobs.GitAllow}.Check(request.GitURL)
 	} else {
 		draft.Snapshots, err = d.saveUploads(ctx, team, request)
 	}
