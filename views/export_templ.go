@@ -284,7 +284,7 @@ func exported(title string, d report.Document, r Report) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = languages(r.Card.Languages).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = languages(r.Card).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
