@@ -84,7 +84,7 @@ func (p program) timeTools(b *testing.B, root, focus, testFile, test string) {
 	}
 	sure(0, os.WriteFile(testFile, append(old, test...), 0o600))
 	verdict := call("check_change", "check_change", `{}`, "")
-	if !strings.HasPrefix(verdict, "ACCEPTED") {
+	if strings.HasPrefix(verdict, "REFUSED") {
 		fmt.Println("A refusal may come before the dear stages:", verdict)
 	}
 	call("mutate after it", "mutate", paths, "mutants survive")
