@@ -42,10 +42,15 @@ type suite struct {
 	byKey  map[string]int
 	// sizes counts the tests of each file.
 	sizes map[string]int
-	// imports has the modules that loading takes from outside the project.
-	imports []string
+	modules
 	// passQuickly has, for tests that have failed after a quick loading, whether they pass after one with no mutant.
 	passQuickly sync.Map
+}
+
+// modules has what loading imports: the names of those from outside the project, and the files of the others.
+type modules struct {
+	Imports []string `json:"imports"`
+	Sources []string `json:"sources"`
 }
 
 type test struct {
@@ -84,7 +89,7 @@ func prepare(ctx context.Context, job *mutate.Job) (*mutate.Program, error) {
 
 // list loads a suite with no mutant, to learn its tests.
 func (p *project) list(r *runner, s *suite, program *mutate.Program) error {
-	server, loaded, err := r.load(use{s, warm}, 0, nil)
+	server, loaded, err := r.load(use{s, warm}, 0, part{})
 	if err != nil {
 		return err
 	}
@@ -104,7 +109,7 @@ func (p *project) list(r *runner, s *suite, program *mutate.Program) error {
 		}
 		program.Tests = append(program.Tests, t.ID)
 	}
-	s.imports, p.suites = loaded.Imports, append(p.suites, s)
+	s.modules, p.suites = loaded.modules, append(p.suites, s)
 	return nil
 }
 
@@ -141,11 +146,20 @@ type answer struct {
 		mutate.Failure
 		Key string `json:"key"`
 	} `json:"failures"`
-	Imports  []string `json:"imports"`
-	TimedOut bool     `json:"timed_out"`
+	modules
+	TimedOut bool `json:"timed_out"`
 }
 
 func (a answer) passed() bool { return len(a.Failures) == 0 && !a.TimedOut }
+
+func (a answer) lists(key string) bool {
+	for _, t := range a.Tests {
+		if t.Key == key {
+			return true
+		}
+	}
+	return false
+}
 
 func (a answer) output() string {
 	if len(a.Failures) == 0 {

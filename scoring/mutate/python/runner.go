@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/scoring/mutate"
+	"github.com/assay/assay/scoring/run"
 )
 
 // runner has a server for each suite and each way of loading it.
@@ -29,21 +30,34 @@ type use struct {
 type way int
 
 const (
-	// warm keeps the tests loaded. The others load them for each mutant that runs as they load.
+	// warm keeps the tests loaded. Quick and full load them for each mutant that runs as they load.
 	warm way = iota
-	// quick imports packages ahead of the project, and may leave out files of tests.
+	// quick imports packages ahead of the project, and may leave out tests.
 	quick
+	// control keeps a quick loading of all the tests with no mutant.
+	control
 	full
 )
 
 type server struct {
 	*mutate.Shim
 	record string
-	// loaded is the mutant that the tests were loaded with, and paths has their files, unless it was all.
+	// loaded is the mutant that a part of the tests was loaded with.
 	loaded int
-	paths  []string
-	// imports is what it has yet to import ahead.
-	imports []string
+	part
+	// ahead is what it has yet to import and compile for all its loadings.
+	ahead modules
+}
+
+// part is some files of a suite, or with nil all. It may be only one test of theirs.
+type part struct {
+	paths []string
+	only  string
+}
+
+func (p part) has(other part) bool {
+	lacks := func(path string) bool { return !slices.Contains(p.paths, path) }
+	return (p.only == "" || p.only == other.only) && (p.paths == nil || other.paths != nil && !slices.ContainsFunc(other.paths, lacks))
 }
 
 const nothing = -1
@@ -62,24 +76,25 @@ func (r *runner) ask(s *server, trial mutate.Trial, keys []string) (a answer, _ 
 		}
 	}
 	env := map[string]string{"ASSAY_MUTANT": strconv.Itoa(trial.Mutant), "ASSAY_STEPS": strconv.FormatInt(trial.Steps, 10), "ASSAY_RECORD": s.record}
-	err := s.Call(map[string]any{"env": env, "keys": keys, "paths": s.paths, "imports": s.imports, "seconds": trial.Timeout.Seconds()}, &a, trial.Timeout)
-	s.imports = nil
+	err := s.Call(map[string]any{
+		"env": env, "keys": keys, "paths": s.paths, "only": s.only, "imports": s.ahead.Imports, "sources": s.ahead.Sources, "seconds": trial.Timeout.Seconds(),
+	}, &a, trial.Timeout)
+	s.ahead = modules{}
 	return a, err
 }
 
-// load has a server load some files of a suite, or with nil all, with a mutant active, unless it has.
-func (r *runner) load(u use, mutant int, paths []string) (_ *server, loaded answer, err error) {
+// load has a server load a part of a suite with a mutant active, unless it has.
+func (r *runner) load(u use, mutant int, wanted part) (_ *server, loaded answer, err error) {
 	server := r.servers[u]
 	if server == nil {
 		if server, err = r.launch(u.suite); err != nil {
 			return nil, loaded, err
 		}
-		if r.servers[u] = server; u.way == quick {
-			server.imports = u.suite.imports
+		if r.servers[u] = server; u.way == quick || u.way == control {
+			server.ahead = u.suite.modules
 		}
 	}
-	lacks := func(path string) bool { return !slices.Contains(server.paths, path) }
-	if server.loaded == mutant && (server.paths == nil || paths != nil && !slices.ContainsFunc(paths, lacks)) {
+	if server.loaded == mutant && server.has(wanted) {
 		return server, loaded, nil
 	}
 	if server.loaded != nothing {
@@ -91,7 +106,7 @@ func (r *runner) load(u use, mutant int, paths []string) (_ *server, loaded answ
 	if mutant != 0 {
 		trial = mutate.Trial{Mutant: mutant, Steps: leastSteps + mutate.StepFactor*u.suite.load.Steps, Timeout: 20*time.Second + 20*r.loading}
 	}
-	server.paths = paths
+	server.part = wanted
 	loaded, err = r.ask(server, trial, nil)
 	if server.loaded = nothing; loaded.Tests != nil {
 		server.loaded = mutant
@@ -99,36 +114,43 @@ func (r *runner) load(u use, mutant int, paths []string) (_ *server, loaded answ
 	if mutant == 0 {
 		r.loading = max(r.loading, time.Since(started))
 	}
+	// A plugin may make the test of something with another name.
+	if err == nil && wanted.only != "" && loaded.Tests != nil && !loaded.lists(wanted.only) {
+		return r.load(u, mutant, part{paths: wanted.paths})
+	}
 	return server, loaded, err
 }
 
 // run runs tests on a loading with a mutant. It answers for the loading where that fails.
-func (r *runner) run(u use, loadWith int, paths []string, trial mutate.Trial, keys []string) (*server, answer, error) {
-	server, a, err := r.load(u, loadWith, paths)
+func (r *runner) run(u use, loadWith int, wanted part, trial mutate.Trial, keys []string) (*server, answer, error) {
+	server, a, err := r.load(u, loadWith, wanted)
 	if err == nil && server.loaded == loadWith {
 		a, err = r.ask(server, trial, keys)
 	}
 	return server, a, err
 }
 
-// fewFiles returns the files of some tests, or nil if loading only those would save little.
-func (r *runner) fewFiles(s *suite, keys []string) (paths []string) {
+// partFor returns what to load for some tests: one by itself, or their files, or all where that would save little.
+func (r *runner) partFor(s *suite, keys []string) (p part) {
+	if len(keys) == 1 && s.Framework == run.Pytest {
+		return part{[]string{r.tests[s.byKey[keys[0]]].path}, keys[0]}
+	}
 	size := 0
 	for _, key := range keys {
-		if path := r.tests[s.byKey[key]].path; !slices.Contains(paths, path) {
-			paths, size = append(paths, path), size+s.sizes[path]
+		if path := r.tests[s.byKey[key]].path; !slices.Contains(p.paths, path) {
+			p.paths, size = append(p.paths, path), size+s.sizes[path]
 		}
 		if 2*size > len(s.byKey) {
-			return nil
+			return part{}
 		}
 	}
-	return paths
+	return p
 }
 
 // runFresh tries a mutant that runs as the tests load. A test may need a file that it does not import, or a package that
 // is imported after the project, so a failure after a quick loading stands only if there is none with no mutant.
 func (r *runner) runFresh(s *suite, trial mutate.Trial, keys []string) (answer, error) {
-	server, a, err := r.run(use{s, quick}, trial.Mutant, r.fewFiles(s, keys), trial, keys)
+	server, a, err := r.run(use{s, quick}, trial.Mutant, r.partFor(s, keys), trial, keys)
 	if err != nil || a.passed() {
 		return a, err
 	}
@@ -137,18 +159,22 @@ func (r *runner) runFresh(s *suite, trial mutate.Trial, keys []string) (answer, 
 		r.suspect = trial.Mutant
 		return a, nil
 	}
-	name := fmt.Sprint(server.paths, keys)
+	name := fmt.Sprint(server.part, keys)
 	passes, known := s.passQuickly.Load(name)
 	if !known {
-		_, control, err := r.run(use{s, quick}, 0, server.paths, mutate.Trial{Timeout: 20 * trial.Timeout}, keys)
+		u := use{s, quick}
+		if server.paths == nil {
+			u.way = control
+		}
+		_, clean, err := r.run(u, 0, server.part, mutate.Trial{Timeout: 20 * trial.Timeout}, keys)
 		if err != nil {
 			return a, err
 		}
-		passes = control.passed()
+		passes = clean.passed()
 		s.passQuickly.Store(name, passes)
 	}
 	if passes != true {
-		_, a, err = r.run(use{s, full}, trial.Mutant, nil, trial, keys)
+		_, a, err = r.run(use{s, full}, trial.Mutant, part{}, trial, keys)
 	}
 	return a, err
 }
@@ -157,7 +183,7 @@ func (r *runner) try(s *suite, trial mutate.Trial, keys []string, outcome *mutat
 	if s.atLoad[trial.Mutant] {
 		return r.runFresh(s, trial, keys)
 	}
-	server, a, err := r.run(use{s, warm}, 0, nil, trial, keys)
+	server, a, err := r.run(use{s, warm}, 0, part{}, trial, keys)
 	if err != nil || trial.Mutant != 0 {
 		return a, err
 	}

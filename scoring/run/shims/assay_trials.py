@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import gc
+import importlib.machinery
 import inspect
 import json
 import os
@@ -33,9 +34,10 @@ os.dup2(2, 1)
 FRAMEWORK, *ARGUMENTS = sys.argv[1:]
 leave = os._exit
 
-# In a fork: where its answer goes, and the only files that it is to collect, if not all.
+# In a fork: where its answer goes, and the only files and the only test that it is to collect, if not all.
 answer = -1
 paths: list[str] | None = None
+only = ""
 
 
 def read_line(fd: int) -> bytes:
@@ -82,11 +84,31 @@ def fork(request: dict[str, Any]) -> bool:
     return False
 
 
-def installed() -> list[str]:
-    """Name the modules that have been imported from the standard library and from packages."""
-    files = {name: inspect.getattr_static(module, "__file__", "") for name, module in list(sys.modules.items())}
+def imported() -> dict[str, list[str]]:
+    """Name the modules that are from the standard library and from packages, and the files of the others."""
+    files = {name: str(inspect.getattr_static(module, "__file__", "")) for name, module in list(sys.modules.items())}
     library = os.path.dirname(os.__file__) + os.sep
-    return [name for name, file in files.items() if library in f"{file}" or "/site-packages/" in f"{file}"]
+    installed = {name: file for name, file in files.items() if library in file or "/site-packages/" in file}
+    own = [file for name, file in files.items() if name not in installed and file.endswith(".py")]
+    return {"imports": list(installed), "sources": own}
+
+
+def compile_ahead(files: list[str]) -> None:
+    """Compile the project once for all loadings, where Python is told to keep no bytecode."""
+    if not files or not sys.dont_write_bytecode:
+        return
+    loader: Any = importlib.machinery.SourceFileLoader
+    plain, compiled = loader.source_to_code, {}
+    for file in files:
+        with contextlib.suppress(Exception):
+            data = Path(file).read_bytes()
+            compiled[file, data] = plain(loader("", file), data, file)
+
+    def source_to_code(self: Any, data: Any, path: Any, *more: Any, **named: Any) -> Any:
+        known = isinstance(data, bytes) and not named and compiled.get((path, data))
+        return known or plain(self, data, path, *more, **named)
+
+    loader.source_to_code = source_to_code
 
 
 def import_ahead(names: list[str]) -> None:
@@ -101,14 +123,15 @@ def import_ahead(names: list[str]) -> None:
 
 def branch() -> None:
     """Return once for each loading that is asked for, in a process of its own."""
-    global paths
+    global paths, only
     if not assay_mutant.before_first:
         return
     while line := read_line(REQUESTS):
         request = json.loads(line)
+        compile_ahead(request["sources"] or [])
         import_ahead(request["imports"] or [])
         if fork(request):
-            paths = request["paths"]
+            paths, only = request["paths"], request["only"]
             return
     leave(0)
 
@@ -126,8 +149,8 @@ def serve(tests: Tests, run: Run) -> NoReturn:
         with contextlib.suppress(Exception), sys.modules["freezegun"].freeze_time():
             pass
     gc.freeze()
-    imports = [] if assay_mutant.active else installed()
-    send(answer, {"tests": [{"key": key, **test} for key, test in tests.items()], "imports": imports})
+    modules = {} if assay_mutant.active else imported()
+    send(answer, {"tests": [{"key": key, **test} for key, test in tests.items()], **modules})
     while (request := json.loads(read_line(REQUESTS) or "{}")).get("seconds"):
         if fork(request):
             try:
@@ -167,6 +190,10 @@ def load_pytest() -> None:
         def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
             needed = paths is None or any(f"{path}/".startswith(f"{collection_path}/") for path in paths)
             return None if needed or collection_path.name == "__init__.py" else True
+
+        @pytest.hookimpl(tryfirst=True)
+        def pytest_pycollect_makeitem(self, collector: pytest.Collector, name: str) -> list[Any] | None:
+            return None if not only or f"{only}::".startswith(f"{collector.nodeid}::{name}::") else []
 
         def pytest_collectreport(self, report: pytest.CollectReport) -> None:
             if report.failed:
