@@ -27,7 +27,7 @@ func assert() *is.Term {
 		{Check: suite.Raises, Names: "Throws ThrowsAny ThrowsAsync ThrowsException ThrowsExactly Catch CatchAsync " + expectsError, Negated: "DoesNotThrow DoesNotThrowAsync"},
 		{Check: suite.Raises, Opts: is.Async, Names: "ThrowsAnyAsync ThrowsExceptionAsync ThrowsExactlyAsync"},
 	}).As(is.Assert, 0, "*").As(is.Fail, 0, "Fail").As(is.Skip, 0, skipping).As(is.Skip, is.If, "SkipWhen").
-		As(is.Neutral, 0, "Pass Warn SkipUnless Multiple MultipleAsync EnterMultipleScope")
+		As(is.Neutral, 0, "Warn SkipUnless Multiple MultipleAsync EnterMultipleScope")
 }
 
 // constraints returns the words of NUnit's Assert.That.

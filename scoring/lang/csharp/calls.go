@@ -84,6 +84,8 @@ func invocation(l *lower.Lowerer, n syntax.Node) *code.Node {
 		if chain := constraint(l, n, args[0], args[1]); chain != nil {
 			return chain
 		}
+	case name == "Pass" && object.Text == "Assert": // It ends the test there.
+		return l.New(n, code.Return, "")
 	case name == "All" && object.Text == "Assert" && len(args) == 2:
 		return l.Send(n, args[0], "ForEach", args[1])
 	case strings.HasSuffix(name, "NotEmpty") && len(args) > 0 && filters(args[0]), name == "Any" && filters(object),

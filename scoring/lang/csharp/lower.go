@@ -97,14 +97,14 @@ func lastName(l *lower.Lowerer, n syntax.Node) *code.Node { return l.Field(n, "n
 
 func opaque(l *lower.Lowerer, n syntax.Node) *code.Node { return l.New(n, code.Other, n.Words()) }
 
-// number keeps a suffix as a kid, since the type that it gives may choose an overload.
+// number keeps a suffix as a detail, since the type that it gives may choose an overload.
 func number(l *lower.Lowerer, n syntax.Node) *code.Node {
 	written := n.Text()
 	digits := strings.TrimRight(written, "mMfFdDlLuU")
-	if digits == written || strings.ContainsAny(written, "xX") {
+	if strings.ContainsAny(written, "xX") {
 		return l.New(n, code.Number, written)
 	}
-	return l.New(n, code.Number, digits, l.New(n, code.Other, strings.ToLower(written[len(digits):])))
+	return l.New(n, code.Number, digits).Detailed(strings.ToLower(written[len(digits):]))
 }
 
 var escapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, "["+emptyMark+"]", "[]")
@@ -128,10 +128,8 @@ func template(l *lower.Lowerer, n syntax.Node) *code.Node {
 			parts = append(parts, l.New(part, code.String, part.Text()))
 		case "interpolation":
 			if inner := slices.Collect(part.Children()); len(inner) > 1 {
-				parts = append(parts, l.Node(inner[1]))
-			}
-			if format := part.Child("interpolation_alignment_clause").Words() + part.Child("interpolation_format_clause").Text(); format != "" {
-				parts = append(parts, l.New(part, code.String, format))
+				format := part.Child("interpolation_alignment_clause").Words() + part.Child("interpolation_format_clause").Text()
+				parts = append(parts, l.Node(inner[1]).Detailed(format))
 			}
 		}
 	}

@@ -102,8 +102,11 @@ func eachRow(at, fn, rows *code.Node) *code.Node {
 // within returns the call that a scope function makes of its lambda. A safe call makes it only for a value that is not null.
 func within(at, fn, object *code.Node, scope string, safe bool) *code.Node {
 	params, body := fn.Kid(0), fn.Kid(1)
-	if scope == "run" || scope == "apply" || len(params.Kids) == 0 {
-		name := map[bool]string{true: "this", false: "@it"}[scope == "run" || scope == "apply"]
+	name := "@it"
+	if scope == "run" || scope == "apply" {
+		name = "this"
+	}
+	if len(params.Kids) == 0 {
 		params.Kids = []*code.Node{jvm.Node(fn, code.Param, "", jvm.Node(fn, code.Name, name))}
 	}
 	given := func() *code.Node { return jvm.Node(fn, code.Name, params.Kid(0).Kid(0).Text) }

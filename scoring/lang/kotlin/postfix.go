@@ -100,7 +100,7 @@ func call(l *lower.Lowerer, n syntax.Node, callee *code.Node) *code.Node {
 	switch name := strings.TrimPrefix(jvm.Callee(result), "?"); {
 	case name != "" && name[0] >= 'A' && name[0] <= 'Z':
 		result.With(code.Constructs)
-	case trailing.Is(code.Func) && (runsAtOnce[name] || passesNothing[name]): // Any "it" is that of a lambda around it.
+	case trailing.Is(code.Func) && (runsAtOnce[name] && name != "assertSoftly" || passesNothing[name]): // Any "it" is that of a lambda around it.
 		trailing.Kid(0).Kids = nil
 	}
 	return result

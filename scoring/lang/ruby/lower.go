@@ -145,11 +145,10 @@ func text(kind code.Kind) lower.Rule {
 	}
 }
 
-// regex keeps the letters after a pattern as a kid, since they change what it matches.
+// regex keeps the letters after a pattern as a detail, since they change what it matches.
 func regex(l *lower.Lowerer, n syntax.Node) *code.Node {
-	pattern, written := text(code.Regex)(l, n), n.Text()
-	pattern.Kids = append(pattern.Kids, l.New(n, code.Other, written[len(strings.TrimRight(written, "imxo")):]))
-	return pattern
+	written := n.Text()
+	return text(code.Regex)(l, n).Detailed(written[len(strings.TrimRight(written, "imxo")):])
 }
 
 func span(l *lower.Lowerer, n syntax.Node) *code.Node {

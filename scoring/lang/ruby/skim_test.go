@@ -74,6 +74,7 @@ func TestSkimTellsCodeFromText(t *testing.T) {
 func TestSkimFindsWhatAClassOffers(t *testing.T) {
 	for _, c := range []struct{ source, public, mentions string }{
 		{"class Desk; def a = b; def c = d end", "Desk a c", ""},
+		{"class Desk; def a = b end; class Key; def c = d end", "Desk a Key c", ""},
 		{"class Desk\n def a = b +\n c\n def d = e(f)\n g\nend", "Desk a d", "g"},
 		{"class Desk\n def a(b) = \"c\"\n def d=(e)\n f\n end\n def end = g\nend", "Desk a d end", ""},
 		{"class Desk\n def a() end\n def self.b; end\n def c(d) e() end\nend", "Desk c", ""},
