@@ -123,15 +123,9 @@ var labels = strings.Fields(`Fact Theory Test TestMethod DataTestMethod TestClas
 
 // setting keeps an attribute that may make the same body another test. Its arguments are spelt out, not run.
 func (a *annotation) setting(name string, args []*code.Node) {
-	if slices.Contains(labels, name) {
-		return
+	if !slices.Contains(labels, name) {
+		a.declaration.Kids = append(a.declaration.Kids, a.New(a.at, code.Other, a.Invoke(a.at, name, args...).Spelling()))
 	}
-	words := []string{name}
-	a.New(a.at, code.List, "", args...).Walk(func(part *code.Node) bool {
-		words = append(words, part.Text)
-		return true
-	})
-	a.declaration.Kids = append(a.declaration.Kids, a.New(a.at, code.Other, strings.Join(words, " ")))
 }
 
 func (a *annotation) addRow(args []*code.Node) {

@@ -44,14 +44,6 @@ func access(l *lower.Lowerer, n syntax.Node) *code.Node {
 // namespaces lists those that the names of the vocabulary are often written with.
 var namespaces = strings.Fields("System Threading Tasks Xunit NUnit Framework Moq")
 
-func mentions(n *code.Node, found func(name string) bool) (mentioned bool) {
-	n.Walk(func(part *code.Node) bool {
-		mentioned = mentioned || (part.Is(code.Name) || part.Is(code.Member)) && found(part.Text)
-		return !mentioned
-	})
-	return mentioned
-}
-
 // typeArguments returns the list of types that a callee or a type is given.
 func typeArguments(n syntax.Node) syntax.Node {
 	if _, name := accessed(n); name.Exists() {
@@ -95,13 +87,13 @@ func invocation(l *lower.Lowerer, n syntax.Node) *code.Node {
 		callee.Kids[0], args = l.New(n, code.Name, "Verifier"), append(args, object)
 	case strings.HasSuffix(object.Text, "Assert"):
 		args = ordered(object.Text, args)
-	case name == "WithMessage" && len(args) > 0 && !wild(args[0]):
+	case name == "WithMessage" && len(args) > 0 && !args[0].Contains(wild):
 		callee.Text = "WithMessage(whole)"
 	case (name == "BeOneOf" || name == "ShouldBeOneOf") && len(args) > 1:
 		args = []*code.Node{l.New(n, code.List, "", args...)}
 	case name == "Any" && len(args) == 0:
 		callee.Text = "Any()"
-	case reflects(name) && slices.ContainsFunc(args, func(arg *code.Node) bool { return mentions(arg, opensPrivate) }):
+	case reflects(name) && slices.ContainsFunc(args, func(arg *code.Node) bool { return arg.Contains(opensPrivate) }):
 		// The type goes among the arguments, so that the call is known to be about it.
 		return l.Invoke(n, pry, append(args, object)...)
 	case strings.HasPrefix(name, "Setup") || strings.HasPrefix(name, "Verify") || name == "When":
@@ -138,16 +130,12 @@ func reflects(name string) bool {
 	return slices.Contains([]string{"GetField", "GetMethod", "GetProperty", "GetConstructor", "GetNestedType", "GetMember", "InvokeMember"}, name)
 }
 
-func opensPrivate(name string) bool { return name == "NonPublic" || strings.Contains(name, "Private") }
-
-// wild reports whether a pattern for a message has a wildcard.
-func wild(pattern *code.Node) (found bool) {
-	pattern.Walk(func(part *code.Node) bool {
-		found = found || part.Is(code.String) && strings.Contains(part.Text, "*")
-		return !found
-	})
-	return found
+func opensPrivate(n *code.Node) bool {
+	return (n.Is(code.Name) || n.Is(code.Member)) && (n.Text == "NonPublic" || strings.Contains(n.Text, "Private"))
 }
+
+// wild reports whether a part of a pattern for a message has a wildcard.
+func wild(n *code.Node) bool { return n.Is(code.String) && strings.Contains(n.Text, "*") }
 
 // describesCall rewrites the lambda by which Moq is told of a call: its parameter stands for the mock, not for code under test.
 func describesCall(l *lower.Lowerer, n syntax.Node, args []*code.Node) {

@@ -90,7 +90,7 @@ func array(l *lower.Lowerer, n syntax.Node) *code.Node {
 	if items := n.Field("value"); items.Exists() {
 		return l.Node(items)
 	}
-	return l.New(n, code.Other, "array", l.Children(n)...)
+	return l.New(n, code.Other, "array", l.Field(n, "dimensions")).Detailed(n.Field("type").Words())
 }
 
 func call(l *lower.Lowerer, n syntax.Node) *code.Node {

@@ -33,5 +33,5 @@ func isSkip(n *code.Node) bool {
 	}
 	hasArguments := func(part *code.Node) bool { return part.Is(code.Call) && len(part.Kids) > 1 }
 	acts := func(part *code.Node) bool { return part.Is(code.Call) && !strings.HasPrefix(Callee(part), "print") }
-	return Contains(n.Kid(0), func(part *code.Node) bool { return part.Is(code.Name) }) && !Contains(n.Kid(0), hasArguments) && !Contains(then, acts)
+	return n.Kid(0).Contains(func(part *code.Node) bool { return part.Is(code.Name) }) && !n.Kid(0).Contains(hasArguments) && !then.Contains(acts)
 }

@@ -54,15 +54,6 @@ func Keyword(call *code.Node, name string) *code.Node {
 	return nil
 }
 
-// Contains reports whether a node, or any within it, is wanted.
-func Contains(n *code.Node, wanted func(*code.Node) bool) (found bool) {
-	n.Walk(func(part *code.Node) bool {
-		found = found || wanted(part)
-		return !found
-	})
-	return found
-}
-
 // IsFalse reports whether a node is the literal.
 func IsFalse(n *code.Node) bool { return n.Is(code.Bool) && n.Text == "false" }
 

@@ -182,18 +182,8 @@ var labels = Words("DisplayName Order Nested Tag Suppress SuppressWarnings OptIn
 func settings(n, except *code.Node) (marks []*code.Node) {
 	for _, annotation := range annotations(n) {
 		if name := Callee(annotation); name != "" && !labels[name] && annotation != except {
-			marks = append(marks, Node(annotation, code.Other, spelling(annotation)))
+			marks = append(marks, Node(annotation, code.Other, annotation.Spelling()))
 		}
 	}
 	return marks
-}
-
-// spelling writes out the words of an annotation.
-func spelling(annotation *code.Node) string {
-	var words []string
-	annotation.Walk(func(n *code.Node) bool {
-		words = append(words, n.Text)
-		return true
-	})
-	return strings.Join(words, " ")
 }

@@ -71,12 +71,7 @@ func spec(class *code.Node) *code.Node {
 	}
 	body := jvm.Lambda(class, append(members, statements...)...)
 	declarations(body)
-	virtual := false
-	body.Walk(func(n *code.Node) bool {
-		virtual = virtual || n.Text == "coroutineTestScope" || strings.Contains(n.Text, "TestDispatcher") || n.Is(code.Group) && n.Text == "runTest"
-		return !virtual
-	})
-	if !virtual {
+	if !body.Contains(skipsDelays) {
 		inRealTime(body)
 	}
 	group := "@group"
@@ -85,6 +80,10 @@ func spec(class *code.Node) *code.Node {
 	}
 	return jvm.Node(class, code.Group, "", jvm.Node(class, code.Class, class.Text, bases, jvm.Node(class, code.Block, "", inherited...)),
 		jvm.Call(class, group, jvm.Node(class, code.String, class.Text), body))
+}
+
+func skipsDelays(n *code.Node) bool {
+	return n.Text == "coroutineTestScope" || strings.Contains(n.Text, "TestDispatcher") || n.Is(code.Group) && n.Text == "runTest"
 }
 
 // declarations rewrites the tests and the groups within a node, and reports whether it has any.
