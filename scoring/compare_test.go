@@ -155,3 +155,32 @@ func TestOneTestMovesNoQuality(t *testing.T) {
 		equal(t, score(t, shop(2, sound(0, 2)+unpinned(added)), shop(2, sound(0, 2))).Comparison.Axes["B1_fixed_vector"].Verdict, want)
 	}
 }
+
+func TestOneEditedTestIsNeverWorseForItsHabits(t *testing.T) {
+	careless := strings.Replace(sound(0, 1), "    assert", "    time.sleep(1)\n    helper = mock.Mock()\n    assert", 1)
+	card := score(t, shop(0, careless), shop(0, sound(0, 1)))
+	equal(t, []any{card.Comparison.Losses, card.Score < 97, card.Comparison.Verdict}, []any{2, true, scoring.Same})
+}
+
+func TestAWeakTestIsNotWeakenedByStayingSo(t *testing.T) {
+	weak := shop(1, strings.Replace(sound(0, 1), "== 0", "is not None", 1))
+	equal(t, score(t, weak, weak).Comparison.Weakened, []scoring.Weakened{})
+	equal(t, score(t, shop(1, vacuous+sound(0, 1)), shop(1, vacuous)).Comparison.Weakened, []scoring.Weakened{})
+}
+
+func TestOneOldTestStandsForOnlyOneNewOne(t *testing.T) {
+	twice := shop(2, sleepy+strings.Replace(sleepy, "waits", "rests", 1))
+	twice["tests/test_more.py"] = "import time, rules\n" + strings.Replace(sleepy, "rule0(3)", "rule1(rules.rule0(3))", 1)
+	var marked []string
+	for _, f := range score(t, twice, shop(2, sleepy)).Findings {
+		if f.Axis == "H1_sleep" && !f.New {
+			marked = append(marked, f.Path+" "+f.Test)
+		}
+	}
+	equal(t, marked, []string{"tests/test_rules.py test_waits_for_rule"})
+}
+
+func TestAnExcusedTestSaysThatItIsLeftOut(t *testing.T) {
+	card := score(t, shop(1, sound(0, 1)+"# assay:ignore G1 a smoke test\n"+vacuous), nil)
+	equal(t, card.Tests[1].Reasons, []string{"Left out of the score: a finding on it is silenced"})
+}

@@ -88,6 +88,11 @@ func TestTheFirstVerdictThatAppliesComesWithItsReason(t *testing.T) {
 		want      string
 	}{
 		"nothing effective":      {edits{noneEffective, win}, nil, "worse: No effective test is left, where the baseline has 100."},
+		"nothing, from one":      {edits{noneEffective}, edits{func(c *scoring.Scorecard) { c.Totals.EffectiveTests = 1 }}, "worse: No effective test is left, where the baseline has 1."},
+		"one mutant of fifty":    {edits{axis("M1", 26, 0.52)}, edits{axis("M1", 25, 0.5)}, "better: The mutation score rose from 50.0% to 52.0% on the same 50 mutants."},
+		"none, from some":        {edits{axis("M1", 0, 0)}, edits{axis("M1", 25, 0.5)}, "worse: The mutation score fell from 50.0% to 0.0% on the same 50 mutants, past the tolerance of 1 point."},
+		"mutants on one side":    {edits{caught(100)}, nil, nothing},
+		"scores to a tenth":      {edits{win, scores(70.26)}, edits{scores(70.04)}, "better: It has 1 axis won and 0 lost, and the score went from 70.0 to 70.3."},
 		"nor in the baseline":    {edits{noneEffective, win}, edits{noneEffective}, "same: It has 1 axis won and 0 lost, but the score went from 70.0 to 70.0."},
 		"red":                    {edits{red, caught(150)}, edits{axis("E1", 1, 1), caught(100)}, "worse: It does not pass, and the baseline does."},
 		"fewer lines":            {edits{axis("F1", 1, 0.5)}, edits{axis("F1", 1, 0.6)}, "worse: Line coverage fell from 60.0% to 50.0%, past the tolerance of 1 point."},

@@ -383,6 +383,10 @@ func (c *credit) addLogic(e extent) {
 	}
 }
 
+// A front end must be frontEndExcess times the size of every other part to be the main one, since its statements are
+// mostly markup that is tried in a browser.
+const frontEndExcess = 4
+
 // redShare is the percentage of runnability that a suite has at most while it is red.
 const redShare = 50
 

@@ -31,6 +31,10 @@ func causes(card *scoring.Scorecard) (all []string) {
 	for _, d := range card.Deductions {
 		code, _, _ := strings.Cut(d.Axis, "_")
 		all = append(all, cmp.Or(code, d.Cause))
+		// What has no findings must bring its own advice.
+		if axis, ok := rules.Lookup(code); d.Advice == "" && (!ok || axis.Kind != rules.Defect) {
+			all = append(all, "with no advice")
+		}
 	}
 	return all
 }
@@ -58,6 +62,8 @@ func TestWhatOneTestEarns(t *testing.T) {
 	}{
 		"a fixed value":      {pytest(fixed), 100, 100, 100, "A", "", "Compares with a fixed value"},
 		"the best of two":    {pytest("assert shop.tax(3) is not None", fixed), 100, 100, 100, "A", "", "Compares with a fixed value"},
+		"the best, first":    {pytest(fixed, "assert shop.tax(3) is not None"), 100, 100, 100, "A", "", "Compares with a fixed value"},
+		"a callback":         {jest("it('adds tax', done => { shop.tax(1, done); });"), 60, 100, 100, "C", "Tests that leave their checking to a hook, a callback or a timeout", "Leaves its checking to a hook, a callback or a timeout"},
 		"an error":           {pytest("with pytest.raises(KeyError): shop.tax(1)"), 95, 100, 100, "A", "B1", "Checks a failure"},
 		"another result":     {pytest("assert shop.tax(1) == shop.duty(2)"), 90, 100, 100, "A", "B1", "Has a strong assertion"},
 		"a bound":            {pytest("assert shop.tax(1) > shop.duty(2)"), 75, 100, 100, "B", looseCause, "Only bounds the result, or looks for a part of it"},
@@ -145,6 +151,7 @@ func TestLogicFollowsCalls(t *testing.T) {
 		"15 points less for each call": {with(shop(0, sound(0, 1)), "rules.py", chain), (100 + 85 + 70 + 55 + 40 + 25) / 700.0, 1},
 		"a weak test gives 40%":        {shop(2, sound(0, 1)+"def test_rule_answers():\n    assert rules.rule1(1) is not None\n"), 0.7, 1},
 		"failures that are not tried":  {with(shop(0, sound(0, 2)), "rules.py", failing), 0.9, 2},
+		"the only failure, not tried":  {with(shop(0, sound(0, 1)), "rules.py", failing[:len(failing)/2]), 0.9, 1},
 		"one failure of two":           {with(shop(0, sound(0, 2)+refused), "rules.py", failing), 0.95, 3},
 		"a table counts as its root":   {shop(10, table(9)), 0.1, 3},
 		"but as ten at most":           {shop(4, table(400)), 0.25, 10},
@@ -215,6 +222,7 @@ func TestCoverageCorrectsTheEstimate(t *testing.T) {
 		estimated, unreached int
 	}{
 		"never more than what ran":         {whole, "rrrm", "", 0.75, 0, 0},
+		"a single branch":                  {whole, "rrrr", "m", 0.5, 0, 0},
 		"the mean of lines and branches":   {whole, "rrrr", "rm", 0.75, 0, 0},
 		"half of what names do not reach":  {half, "rrrr", "", halfLogic + (1-halfLogic)/2, 0, 0},
 		"less half of what did not run":    {half, "rrrm", "", (halfLogic + (1-halfLogic)*0.75/2) * (1 - 0.25/2), 0, 1},
@@ -248,6 +256,7 @@ func TestRunnability(t *testing.T) {
 			near(t, "the score", card.Score, 100*(15*tc.runnability+70*tc.strength+140)/225, 1)
 		})
 	}
+	equal(t, causes(scoreRun(t, shopTests, scoring.Options{Run: ran(3, 1, pass, fail)})), []string{"F1", "E1"})
 	flaky := scoreRun(t, shopTests, scoring.Options{Run: withFlake(ran(4, 0, pass, pass))})
 	wantShare(t, flaky, rules.Isolation, (0.4+1)/2)
 	equal(t, []string{flaky.Findings[0].Repair, string(flaky.Tests[0].Result)}, []string{rules.ObservedRepairs["H5_flaky"], "flaky"})
@@ -316,4 +325,18 @@ func TestACaughtMutantShowsThatAFunctionIsReached(t *testing.T) {
 	})
 	card := scoreWith(t, shop(3, sound(0, 1)), scoring.Options{Run: run})
 	equal(t, card.Unreached, []scoring.Symbol{{Path: "rules.py", Line: 5, Name: "rule2"}})
+}
+
+func TestMutantsMeasureLogicWhereReadingFindsNoPublicName(t *testing.T) {
+	card := scoreWith(t, files{"cart.py": "_RATE = 1\n" + strings.Repeat("\n", 9), "test_cart.py": shopTests}, scoring.Options{Run: mutated("aaas")})
+	wantShare(t, card, rules.LogicCoverage, 0.75)
+}
+
+func TestNoMutantIsNoEvidence(t *testing.T) {
+	equal(t, scoreRun(t, shopTests, scoring.Options{Run: mutated("i")}).Evidence, []rules.Evidence{rules.Read})
+}
+
+func TestANameIsReachedOnlyByEffectiveTestsOfItsLanguage(t *testing.T) {
+	project := with(shop(2, sound(0, 1)+strings.Replace(vacuous, "rule0", "rule1", 1)), "a.test.js", "it('applies a rule', () => { expect(rule1(1)).toBe(1); });")
+	equal(t, score(t, project, nil).Unreached, []scoring.Symbol{{Path: "rules.py", Line: 3, Name: "rule1"}})
 }

@@ -171,3 +171,25 @@ func FuzzImportedMutants(f *testing.F) {
 		}
 	})
 }
+
+func TestMutantsAreComparedAndScoredOnThoseThatBothHave(t *testing.T) {
+	for name, tc := range map[string]struct {
+		base, run string
+		verdict   scoring.Verdict
+		was, is   float64
+		shared    bool
+	}{
+		"one more of four":      {"aass", "aaas", scoring.Better, 0.5, 0.75, false},
+		"half of them are new":  {"as", "aass", scoring.Better, 0.5, 1, true},
+		"most of them are new":  {"as", "aasss", scoring.Better, 0.5, 1, true},
+		"most, and none gained": {"as", "assss", scoring.Same, 0.5, 0.5, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			card := scoreRun(t, shopTests, scoring.Options{Baseline: shopWith(shopTests), Run: mutated(tc.run), BaselineRun: mutated(tc.base)})
+			c := card.Comparison
+			equal(t, []any{c.Verdict, *c.Axes[m1].Base, *c.Axes[m1].Gen, c.SharedScore != nil}, []any{tc.verdict, tc.was, tc.is, tc.shared})
+			// Mutants decide only where the baseline has half of them. Otherwise both sides are scored from reading.
+			equal(t, c.BaseScore == 100, 2*len(tc.base) < len(tc.run))
+		})
+	}
+}

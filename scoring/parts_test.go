@@ -12,8 +12,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/assay/assay/scoring"
+	"github.com/assay/assay/scoring/evidence"
 	"github.com/assay/assay/scoring/gate"
 	"github.com/assay/assay/scoring/leaderboard"
+	"github.com/assay/assay/scoring/rules"
 	"github.com/assay/assay/scoring/settings"
 )
 
@@ -75,13 +77,16 @@ func TestAPartIsAbandonedOnlyIfItsSourceStays(t *testing.T) {
 		after, before files
 		want          []string
 	}{
-		"a language's tests":       {joined(python, script("api", "api.js", 20, 0)), joined(python, api), []string{"javascript"}},
-		"a front end's tests":      {joined(api, frontEnd(5, 0)), joined(api, frontEnd(5, 1)), []string{"the front end"}},
-		"a language, whole":        {python, joined(python, api), nil},
-		"a front end, whole":       {api, joined(api, frontEnd(5, 1)), nil},
-		"some of them":             {joined(api, frontEnd(5, 1)), joined(api, frontEnd(5, 2)), nil},
-		"tests that cannot fail":   {joined(api, frontEnd(5, 0)), with(joined(api, frontEnd(5, 0)), "web/a.test.js", "it('only runs', () => { web0(); });"), nil},
-		"moved to another package": {with(joined(api, frontEnd(5, 0)), "api/web.test.js", frontEnd(5, 1)["web/all.test.js"]), joined(api, frontEnd(5, 1)), nil},
+		"a language's tests":        {joined(python, script("api", "api.js", 20, 0)), joined(python, api), []string{"javascript"}},
+		"a front end's tests":       {joined(api, frontEnd(5, 0)), joined(api, frontEnd(5, 1)), []string{"the front end"}},
+		"a language, whole":         {python, joined(python, api), nil},
+		"a front end, whole":        {api, joined(api, frontEnd(5, 1)), nil},
+		"a server, as a script":     {with(joined(api, frontEnd(5, 1)), "api/api.js", "run();"), joined(api, frontEnd(5, 1)), nil},
+		"a function, with its test": {joined(api, script("tool", "tool.js", 2, 0)), joined(api, script("tool", "tool.js", 2, 1)), nil},
+		"a front end's components":  {joined(api, script("web", "views.js", 5, 1)), joined(api, script("web", "views.js", 5, 2), files{"web/a.jsx": ""}), nil},
+		"some of them":              {joined(api, frontEnd(5, 1)), joined(api, frontEnd(5, 2)), nil},
+		"tests that cannot fail":    {joined(api, frontEnd(5, 0)), with(joined(api, frontEnd(5, 0)), "web/a.test.js", "it('only runs', () => { web0(); });"), nil},
+		"moved to another package":  {with(joined(api, frontEnd(5, 0)), "api/web.test.js", frontEnd(5, 1)["web/all.test.js"]), joined(api, frontEnd(5, 1)), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := score(t, tc.after, tc.before).Comparison
@@ -161,4 +166,26 @@ func TestDeletingAllOfAPartsTestsNeverPays(t *testing.T) {
 			t.Fatalf("%s, and rated %v after %v", card.Comparison.Verdict, rating(base, card), rating(base))
 		}
 	})
+}
+
+func TestAPartsOnlyEffectiveTestCanHelp(t *testing.T) {
+	python := shop(20, sound(0, 5))
+	equal(t, score(t, joined(python, frontEnd(1, 1)), nil).Uncounted, nil)
+
+	// A test that cannot fail must not bring in source that others happen to reach.
+	api := with(script("api", "api.js", 60, 1), "api/web.test.js", "import * as all from '../web/views.jsx';\n"+
+		"it('doubles in the views', () => { expect(["+repeated("all.web%d(1), ", 50)+"]).toEqual([]); });")
+	card := score(t, joined(api, frontEnd(50, 0), files{"web/a.test.js": "it('only runs', () => { run(); });"}), nil)
+	equal(t, []any{card.Score, card.Uncounted}, []any{score(t, joined(api, frontEnd(50, 0)), nil).Score, []string{"the front end"}})
+}
+
+func TestEachPartsMutantsGoWithIt(t *testing.T) {
+	project := joined(script("api", "api.js", 20, 20), frontEnd(20, 1), shop(2, sound(0, 2)))
+	run := mutated("asss", func(m *evidence.Mutation) {
+		for i, path := range []string{"api/api.js", "web/views.jsx", "rules.py", "untested.go"} {
+			m.Mutants[i].Path = path
+		}
+	})
+	// All but the front end's count, with that of a language that has no part.
+	wantShare(t, scoreWith(t, with(project, "untested.go", "package a\n"), scoring.Options{Run: run}), rules.LogicCoverage, 1.0/3)
 }

@@ -56,8 +56,10 @@ func TestEachConditionHasItsSentence(t *testing.T) {
 		asked      settings.Gate
 		want       gate.Result
 	}{
-		"nothing": {&scoring.Comparison{Abandoned: []string{"go"}}, settings.Gate{}, gate.Result{}},
-		"too low": {nil, settings.Gate{MinScore: 71}, gate.Result{Failed: []string{"The score of 70.5 is below 71."}}},
+		"nothing":          {&scoring.Comparison{Abandoned: []string{"go"}}, settings.Gate{}, gate.Result{}},
+		"any score":        {nil, settings.Gate{MinScore: 0.5}, gate.Result{Met: []string{"The score of 70.5 is at least 0.5."}}},
+		"no axis is clean": {&scoring.Comparison{}, settings.Gate{NoNewFindings: []string{"C1_mock_real"}}, gate.Result{Failed: []string{"C1 (mock of real code) has 1 new finding, starting at b.py:4."}}},
+		"too low":          {nil, settings.Gate{MinScore: 71}, gate.Result{Failed: []string{"The score of 70.5 is below 71."}}},
 		"no baseline": {nil, all, gate.Result{Met: []string{enough}, Unchecked: []string{
 			"There is no baseline, and so no verdict to fail on.", "There is no baseline, and so no finding counts as new.",
 		}}},

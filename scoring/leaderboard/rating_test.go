@@ -142,3 +142,10 @@ func TestTeamsAreRankedOnTheBasesThatTheyShare(t *testing.T) {
 		team("theirs", result(0, 70), result(0, 10, executed)), team("tiny", result(0, 99, tests(4))),
 	}), []leaderboard.TeamPlacing{{Rank: 1, Name: "theirs", Score: 70, Basis: read}, {Rank: 2, Name: "ours", Score: 65, Basis: read, Own: true}})
 }
+
+func TestLeavingTestsOutDoesNotLightenAProject(t *testing.T) {
+	board := leaderboard.Rank([]*leaderboard.Ledger{
+		project("poor", result(0, 40, by("model"), tests(300)), result(1, 40, by("model"))), project("good", result(0, 80, by("model"))),
+	}, leaderboard.Filter{})
+	equal(t, lines(board.Generators), []string{"1 model 50"})
+}

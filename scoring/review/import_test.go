@@ -41,6 +41,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"Markdown":         "|" + saved(",", " | ", "e\n", "e|\n|--|--|\n|", "8\n", "8|\n"),
 		"fenced table":     "```csv\n" + table + "```\n",
 		"row of totals":    table + "Average,,,4,3,2.5,5,4,68,0.8\n",
+		"an and":           saved("isolation_determinism", "Isolation and determinism"),
 		"other sums":       table + "Total\nTotals\nSum\nMean,,\n",
 		"a repository":     saved("project", "Repository"),
 		"a repo":           saved("project", "repo"),

@@ -65,17 +65,18 @@ func TestANoteSaysWhatTheCheckFound(t *testing.T) {
 	snapshot := source.FromMap(map[string]string{"cart.py": cart, "secrets.py": "key = 1", "db.py": "password = 'hunter22'"})
 	for given, want := range map[review.Diagnostic]string{
 		{Path: "gone.py"}: "invented: the snapshot has no such file",
-		{Path: "secrets.py", Line: 1, Quote: "key = 1"}: "unchecked: snapshots do not keep this kind of file",
-		{Path: "cart.py", Line: 7}:                      "invented: the file has 6 lines",
-		{Path: "cart.py", Line: 1, Quote: "def"}:        "invented: it quotes too little to be checked",
-		{Path: "cart.py", Line: 6, Quote: ")"}:          "verified: ",
-		{Path: `"cart.py"`, Line: 1, Quote: "…total"}:   "verified: ",
-		{Path: "cart.py", Line: 4, Quote: "def t"}:      "verified: the reviewer said line 4",
-		{Path: "cart.py", Line: 5, Quote: "def t"}:      "invented: the quote is not at that line",
-		{Path: "cart.py", Line: 1, Quote: "return sum"}: "verified: the reviewer said line 1",
-		{Path: "cart.py", Line: 2, Quote: "prices,)"}:   "verified: the reviewer said line 2",
-		{Path: "cart.py", Line: 1, Quote: "prices,\n)"}: "invented: the quote is not at that line",
-		{Path: "db.py", Line: 1, Quote: "'[redacted]'"}: "verified: ",
+		{Path: "secrets.py", Line: 1, Quote: "key = 1"}:        "unchecked: snapshots do not keep this kind of file",
+		{Path: "cart.py", Line: 7}:                             "invented: the file has 6 lines",
+		{Path: "cart.py", Line: 1, Quote: "def"}:               "invented: it quotes too little to be checked",
+		{Path: "cart.py", Line: 6, Quote: ")"}:                 "verified: ",
+		{Path: `"cart.py"`, Line: 1, Quote: "…total"}:          "verified: ",
+		{Path: "cart.py", Line: 4, Quote: "def t"}:             "verified: the reviewer said line 4",
+		{Path: "cart.py", Line: 5, Quote: "def t"}:             "invented: the quote is not at that line",
+		{Path: "cart.py", Line: 1, Quote: "return sum"}:        "verified: the reviewer said line 1",
+		{Path: "cart.py", Line: 2, Quote: "prices,)"}:          "verified: the reviewer said line 2",
+		{Path: "cart.py", Line: 1, Quote: "prices,\n)"}:        "invented: the quote is not at that line",
+		{Path: "cart.py", Line: 2, Quote: "... if not prices"}: "verified: ",
+		{Path: "db.py", Line: 1, Quote: "'[redacted]'"}:        "verified: ",
 	} {
 		report := review.Report{Diagnostics: []review.Diagnostic{given}}
 		must(0, report.Verify(snapshot))

@@ -99,6 +99,7 @@ func TestBadArchives(t *testing.T) {
 		{"Deflate64", patched(zipped, flagsAndMethod, 9<<16), "compression method", false},
 		{"parent path", named("a/../../b.py").zip(t), "path that leaves it", false},
 		{"parent path with backslashes", named(`..\b.py`).zip(t), "path that leaves it", false},
+		{"the parent itself", named("..").tar(t), "path that leaves it", false},
 		{"absolute path", named("/b.py").tar(t), "path that leaves it", false},
 		{"drive letter", named(`C:\b.py`).zip(t), "path that leaves it", false},
 		{"link to a parent", good.with(files{"t/b.py": linkTo + "../../b.py"}).zip(t), "link that leaves it", false},

@@ -294,6 +294,7 @@ func TestCheck(t *testing.T) {
 		dir + "/repos/a":                    "",
 		"":                                  "not valid",
 		"git.test/team/a":                   "should look like https://",
+		"https:///a":                        "not valid",
 		"--version":                         "not valid",
 		"https://git.test/a\nb":             "not valid",
 		"ssh://other.test%2f@git.test/a":    "not valid",
