@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/scoring/lang"
 	"github.com/assay/assay/scoring/lang/cpp"
+	"github.com/assay/assay/scoring/outline"
 )
 
 func TestFilesHaveRolesByTheirNames(t *testing.T) {
@@ -59,4 +60,22 @@ func TestTextSaysWhichFilesHoldTests(t *testing.T) {
 			t.Errorf("%s with %q has role %d, want %d", c.path, c.text, got, c.want)
 		}
 	}
+}
+
+// FuzzSource holds the outline of code under test, which is read without mending, to naming only lines that a text has.
+func FuzzSource(f *testing.F) {
+	f.Add("#if A\nnamespace a { SHOP_API int f(int a) { return g(a); }; }\n#else\ntemplate <class T> A<T>::A(T a) : b{a} { c = a * 2; }\n#endif\n")
+	f.Add("class A : public B { public: ~A(); bool c; int operator()(int d) const { switch (d) { case 1: throw R\"(e)\"; } } };")
+	language := cpp.Language()
+	f.Fuzz(func(t *testing.T, text string) {
+		file, err := language.Lower("src/a.h", text)
+		if err != nil {
+			return
+		}
+		for _, symbol := range outline.Read(file, language.Public).Symbols {
+			if symbol.Line < 1 || symbol.Line > strings.Count(text, "\n")+1 {
+				t.Fatalf("%q is on line %d", symbol.Name, symbol.Line)
+			}
+		}
+	})
 }

@@ -46,9 +46,7 @@ type respeller struct {
 func (r *respeller) word(i int) {
 	switch r.At(i) {
 	case "await":
-		if r.Blank(i, i); r.At(i-1) == "try" && r.At(i-2) == "for" {
-			r.Blank(i-1, i-1)
-		}
+		r.Blank(i, i)
 	case "throws":
 		if r.At(i+1) == "(" && r.Touches(i+1) {
 			r.blankArguments(i + 1)
