@@ -68,3 +68,11 @@ func TestOnlyAWholeShareIsWrittenAsAHundred(t *testing.T) {
 		}
 	}
 }
+
+func TestEachAxisThatARunFindsHasARepair(t *testing.T) {
+	for _, code := range []string{"E4", "H5"} {
+		if axis, _ := rules.Lookup(code); rules.ObservedRepairs[axis.Key] == "" {
+			t.Errorf("%s has none", code)
+		}
+	}
+}

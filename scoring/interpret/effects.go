@@ -98,20 +98,6 @@ func countsFromNow(args []*value) bool {
 	return len(args) == 0 || args[0].is(code.Pair) && strings.HasSuffix(args[0].text, "Now")
 }
 
-// guessEffect recognises, by its name, a sleep or a double that cannot be followed.
-func (w *walker) guessEffect(a at, result *value) {
-	callee := result.of
-	bare := !callee.is(code.Member) || callee.of.isModule()
-	switch declared := w.source.Has(callee.text, outline.Declared); {
-	case bare && w.sounds(callee.text, likeSleep) && len(result.args) == 1 && result.args[0].is(code.Number) && (!declared || callee.text == "sleep"):
-		w.sleep(a, result.args[0])
-	case bare && w.dialect.Packages && strings.HasPrefix(callee.text, "NewMock"):
-		w.useDouble(a, callee.text, nil)
-	case w.restoring() && w.sounds(callee.text, likeRestoring):
-		w.tamed |= Restores
-	}
-}
-
 func (w *walker) sleep(a at, delay *value) {
 	if delay == nil || delay.isZero() || w.mode&(inPoll|inCatch) != 0 || w.test == nil { // One in a handler comes before a retry.
 		return

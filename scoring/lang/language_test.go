@@ -78,3 +78,13 @@ func TestOnlyAFilesHeadSaysThatItIsGenerated(t *testing.T) {
 		}
 	}
 }
+
+func TestALanguageGoesByItsCommonNames(t *testing.T) {
+	for want, language := range map[string]*lang.Language{
+		"python py": python.Language(), "go golang": golang.Language(), "javascript js typescript ts": javascript.Language(),
+	} {
+		if got := strings.Join(language.Names, " "); got != want || !strings.Contains(language.Looks, "test") {
+			t.Errorf("it is named %q, want %q, and looks for %q", got, want, language.Looks)
+		}
+	}
+}

@@ -78,9 +78,6 @@ func try(l *lower.Lowerer, n syntax.Node) *code.Node {
 			if first := clause.First(); first.Type() != "block" {
 				caught, name = aliased(l, first)
 			}
-			if alias := clause.Field("alias"); alias.Exists() {
-				name = l.Node(alias)
-			}
 			parts = append(parts, l.New(clause, code.Catch, "", name, caught, l.Node(clause.Child("block"))))
 		}
 	}
