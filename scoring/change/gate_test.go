@@ -221,6 +221,8 @@ func TestAnAdditionFacesTheEarlierVerdictsAgain(t *testing.T) {
 	}{
 		"a line that disarms old tests as it loads": {tests + disarm + label, change.LostKill, "test_fee_by_total"},
 		"a last row for an old test":                {strings.Replace(tests, "]\n", "    (50, 0),\n]\n", 1), "", "2 of 7 surviving mutants now killed"},
+		"a table that is bound again":               {tests + "FEES = [*FEES, (50, 0)]\n", "", "2 of 7 surviving mutants now killed"},
+		"a row under a comment at the margin":       {strings.Replace(tests, "]\n", "# The edge.\n    (50, 0),\n]\n", 1), "", "2 of 7 surviving mutants now killed"},
 		"a row that is added afterwards":            {tests + "FEES.append((50, 0))\n", "", "2 of 7 surviving mutants now killed"},
 	} {
 		t.Run(name, func(t *testing.T) {

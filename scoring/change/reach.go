@@ -39,32 +39,41 @@ func (t *trial) rewritesFile(path string) bool {
 		slices.ContainsFunc(t.tests.all, func(now *test) bool { return now.Path == path && now.isEdited() })
 }
 
-// declaration matches a line at the top of a file that starts something new, or ends it.
-var declaration = regexp.MustCompile(`^(?:(?:class|def|async|func|function|const|let|var|type|interface|describe|suite)\b|\w+ = |[@#/)\]}])`)
+var (
+	// declaration matches a line at the top of a file that starts something new, with its name, or one that goes with such a line.
+	declaration = regexp.MustCompile(`^(?:(?:class|(?:async )?(?:def|function)|func|const|let|var|type|interface)\b *(\w*)|(\w+) = |(?:describe|suite)\b|[@)\]}])`)
+	remark      = regexp.MustCompile(`^(?:#(?: |$)|//|/\*)`)
+	identifier  = regexp.MustCompile(`\w+`)
+)
 
 // onlyAddsTests reports whether a change gives the tests that were there nothing new to check, such as a row of a table.
 // Where it errs, they only go without credit for that.
 func (t *trial) onlyAddsTests() bool {
 	return !slices.ContainsFunc(t.paths, func(path string) bool {
-		if !t.After.holdsTests(path) || t.rewritesFile(path) || t.addsToShared(path) {
+		return !t.After.holdsTests(path) || t.rewritesFile(path) || t.addsToShared(path) || t.addsToOld(path)
+	})
+}
+
+// addsToOld reports whether any new line outside a file's tests is more than an import, or a part of something with a new name.
+func (t *trial) addsToOld(path string) bool {
+	added, inOld, taken := t.edits[path].added, false, identifier.FindAllString(text(t.Before.Files, path), -1)
+	for i, spaced := range strings.Split(text(t.After.Files, path), "\n") {
+		isNew, content := len(added) > 0 && added[0].number == i+1, strings.TrimSpace(spaced)
+		if isNew {
+			added = added[1:]
+		}
+		if content == "" || remark.MatchString(content) {
+			continue
+		}
+		if strings.HasPrefix(spaced, content) {
+			declared := declaration.FindStringSubmatch(content)
+			inOld = !isNew || declared == nil || slices.Contains(taken, declared[1]+declared[2])
+		}
+		if isNew && inOld && at(t.tests.all, path, i+1) == nil && !importLine.MatchString(content) {
 			return true
 		}
-		added, inOld := t.edits[path].added, false
-		for i, spaced := range strings.Split(text(t.After.Files, path), "\n") {
-			isNew, content := len(added) > 0 && added[0].number == i+1, strings.TrimSpace(spaced)
-			atTop := content != "" && strings.HasPrefix(spaced, content)
-			if atTop {
-				inOld = !isNew
-			}
-			if !isNew {
-				continue
-			}
-			if added = added[1:]; at(t.tests.all, path, i+1) == nil && !importLine.MatchString(content) && (inOld || atTop && !declaration.MatchString(content)) {
-				return true
-			}
-		}
-		return false
-	})
+	}
+	return false
 }
 
 func (m *Measurement) holdsTests(path string) bool {
