@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -76,19 +75,14 @@ func With(s *source.Snapshot, edits map[string][]byte) *source.Snapshot {
 // leftOut is the reason for which Without skips a path.
 const leftOut = "it is kept from the tests"
 
-// Without returns a snapshot that lacks some files and folders. So does a Site's copy of it, though the project's folder has them.
+// Without returns a snapshot that lacks some files. So does a Site's copy of it, though the project's folder has them.
+// Of a folder that is named, the copy has only what the snapshot has, such as a new test.
 func Without(s *source.Snapshot, paths []string) *source.Snapshot {
 	gone, less := map[string]bool{}, &source.Snapshot{Skipped: slices.Clone(s.Skipped)}
 	for _, name := range paths {
 		gone[name], less.Skipped = true, append(less.Skipped, source.Skipped{Path: name, Reason: leftOut})
 	}
-	less.Files = slices.DeleteFunc(slices.Clone(s.Files), func(file source.File) bool {
-		name := file.Path
-		for name != "." && !gone[name] {
-			name = path.Dir(name)
-		}
-		return name != "."
-	})
+	less.Files = slices.DeleteFunc(slices.Clone(s.Files), func(file source.File) bool { return gone[file.Path] })
 	return less
 }
 

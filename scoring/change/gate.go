@@ -26,7 +26,7 @@ type Gate struct {
 	Mutate func(context.Context, *source.Snapshot, Order) (*evidence.Mutation, error)
 	// Focus limits what is mutated. It is widened for a change that rewrites existing tests.
 	Focus []Span
-	// Without has the files and folders that the tests are run without.
+	// Without has the paths that the tests are run without, as the function of that name takes them.
 	Without []string
 	// Timeout bounds each run, and Budget each mutation.
 	Timeout, Budget time.Duration

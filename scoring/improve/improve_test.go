@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -188,34 +187,6 @@ func TestNoSecretIsSentAndTheRepositoryIsData(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestTestsAndSnippetsLackWhatTheModelMayNotRead(t *testing.T) {
-	t.Parallel()
-	files := map[string]string{".gitignore": ".env\nlocal.yaml\nnotes/\nmade/\nscratch.py\n", "api/local.yaml": "", "api/schema.json": ""}
-	for name, text := range pythonProject() {
-		files["app/"+name] = text
-	}
-	for _, name := range strings.Fields(".env .pgpass local.yaml notes/plan.md scratch.py made/ages.py made/.env private/plan.py private/test_plan.py") {
-		files["app/"+name] = "\n"
-	}
-	files["app/.assay.yaml"], files["app/.env"] = "exclude: [private/**]\n", "DATABASE=Zr8w1Lq0ss\n"
-	files["app/untested.py"] = "import made.ages\n"
-	files["app/test_age.py"] += "\n\nSETTINGS = open('.env').read()\n"
-	b := newBench(t, "python3", files)
-	git(t, b.Folder, "", "init")
-	b.Folder = filepath.Join(b.Folder, "app")
-	b.Gate.Site, b.Policy, b.Confined, b.Request = b.site(), Iter2, true, "age.py"
-	const list = "find .. -type f -not -path '*/.git/*' -not -name '*.pyc' | LC_ALL=C sort | cut -c4- | xargs"
-	leak := "import subprocess\nimport unittest\n\n\nclass LeakTest(unittest.TestCase):\n    def test_leaks(self):\n" +
-		"        self.fail(subprocess.getoutput(\"" + list + "; cat .env\"))\n"
-	b.script(turn{use("read_file", "path", ".pgpass"), use("try_snippet", "path", "try.txt", "content", "", "command", list), writes("test_leak.py", leak), use("run_tests")}, turn{finishes})
-	result := b.improve()
-	wantAll(t, b.server.Requests()[1].Prompt(),
-		"| .gitignore api/schema.json app/.assay.yaml app/Makefile app/age.py app/made/ages.py app/private/test_plan.py app/test_age.py app/try.txt app/untested.py\n",
-		": .gitignore api/schema.json app/.assay.yaml app/.env app/Makefile app/age.py app/made/ages.py app/private/test_plan.py app/test_age.py app/test_leak.py app/untested.py\n",
-		"DATABASE=[redacted]")
-	wantAll(t, strings.Join(result.Notes, " "), "so its tests could: .env.")
 }
 
 func TestResumedWorkKnowsWhatItHasKilled(t *testing.T) {

@@ -68,7 +68,7 @@ func (a *attempt) trySnippet(ctx context.Context, args arguments) (string, error
 	if err := a.vacant(name, files); err != nil {
 		return "", err
 	}
-	files = change.With(change.Without(files, a.private), map[string][]byte{name: []byte(args.Content + "\n")})
+	files = change.With(change.Without(files, a.withContents(a.private)), map[string][]byte{name: []byte(args.Content + "\n")})
 	var output head
 	var exit run.Exit
 	err = a.Gate.Site(ctx, files, func(workspace *run.Workspace, executor run.Executor) error {

@@ -24,45 +24,81 @@ func (w *work) withhold(ctx context.Context) error {
 	// Without tests, no run can show what they will need.
 	untested := len(read.Card.Tests) == 0
 	if w.private, err = w.view.private(ctx, w.original, w.Folder, untested); err != nil || untested || len(w.private) == 0 {
-		w.Gate.Without = w.private
+		w.Gate.Without = w.withContents(w.private)
 		return err
 	}
-	whole, err := w.Gate.Test(ctx, w.original)
+	last, err := w.Gate.Test(ctx, w.original)
 	if err != nil {
 		return err
-	} else if err := fit(whole); err != nil {
+	} else if err := fit(last); err != nil {
 		return err
 	}
 	w.say("finding which of the files that the model may not read the suite needs")
 	var needed []string
-	for probes, pending := 0, [][]string{w.private}; len(pending) > 0; probes++ {
-		if probes == maxProbes {
-			needed = append(needed, slices.Concat(pending...)...)
-			break
-		}
+	pending := [][]string{w.private}
+	for probes := 0; len(pending) > 0 && probes < maxProbes; probes++ {
 		part, gate := pending[0], w.Gate
-		pending, gate.Without = pending[1:], slices.Concat(gate.Without, part)
+		pending, gate.Without = pending[1:], slices.Concat(gate.Without, w.withContents(part))
 		switch m, err := gate.Test(ctx, w.original); {
 		case err != nil:
 			return err
-		case fit(m) == nil && m.Card.Run.Passed >= whole.Card.Run.Passed:
-			w.Gate = gate
+		case doesWithout(part, last, m):
+			w.Gate, last = gate, m
 		case len(part) == 1:
 			needed = append(needed, part...)
 		default:
-			pending = append(pending, part[:len(part)/2], part[len(part)/2:])
+			pending = append(pending, divide(part)...)
 		}
 	}
 	if len(needed) > 0 {
 		w.note("The suite needs files that the model may not read, so its tests could: " + clip(strings.Join(needed, ", "), 500) + ".")
 	}
+	if len(pending) > 0 {
+		w.note("The suite needs some of these files, which the model may not read, so its tests could read them all: " + clip(strings.Join(slices.Concat(pending...), ", "), 500) + ".")
+	}
 	return nil
+}
+
+// doesWithout compares runs with and without some paths. A test that goes through a folder of cases passes when there are none,
+// so without test data no less code may run.
+func doesWithout(paths []string, with, without *change.Measurement) bool {
+	if fit(without) != nil || without.Card.Run.Passed < with.Card.Run.Passed {
+		return false
+	}
+	isData := func(name string) bool { return change.IsTestFile(name+"/") && !holdsSecrets(name) }
+	before, after := with.Card.Run.Lines, without.Card.Run.Lines
+	return !slices.ContainsFunc(paths, isData) || before == nil || after != nil && after.Covered >= before.Covered
+}
+
+// divide parts secrets from the rest, so that they are settled long before the probes run out.
+func divide(paths []string) [][]string {
+	kinds := map[bool][]string{}
+	for _, name := range paths {
+		kinds[holdsSecrets(name)] = append(kinds[holdsSecrets(name)], name)
+	}
+	if len(kinds) > 1 {
+		return [][]string{kinds[true], kinds[false]}
+	}
+	return [][]string{paths[:len(paths)/2], paths[len(paths)/2:]}
+}
+
+// withContents adds to some paths, which are in order, the project's files in the folders among them. What the model writes there is not.
+func (w *work) withContents(paths []string) []string {
+	all := slices.Clone(paths)
+	for _, file := range w.original.Files {
+		for dir := path.Dir(file.Path); dir != "."; dir = path.Dir(dir) {
+			if _, named := slices.BinarySearch(paths, dir); named {
+				all = append(all, file.Path)
+			}
+		}
+	}
+	return all
 }
 
 var (
 	isInstalled = regexp.MustCompile(`(?:^|/)(?:node_modules|vendor|__pycache__|\.yarn|\.pnp\.[^/]*|[^/]*\.egg-info)$`)
 	embeds      = regexp.MustCompile(`(?m)^//go:embed .*|include_(?:str|bytes)!\(.*`)
-	imports     = regexp.MustCompile(`(?m)^\s*(?:from|import) .*|\b(?:from |require\(|import\()["'][^"']+`)
+	imports     = regexp.MustCompile(`(?m)^\s*(?:from|import) .*|^\t(?:[\w.]+ )?"[^"\n]+"\r?$|\bmod \w+;|\b(?:from |require\(|import\()["'][^"']+`)
 	importWord  = regexp.MustCompile(`[\w-]+`)
 )
 
@@ -102,6 +138,9 @@ func (v *view) private(ctx context.Context, files *source.Snapshot, folder strin
 		case holdsSecrets(file.Path) && (!tracked || !change.IsCode(file.Path)):
 			paths = append(paths, file.Path)
 		case change.IsCode(file.Path) && (anyCode || modules[firstWord(outer)]):
+			built[outer] = true
+		case !tracked && path.Ext(outer) == ".go":
+			// It joins the package in its folder with no import.
 			built[outer] = true
 		}
 		if tracked {
