@@ -31,7 +31,7 @@ func (w *work) withhold(ctx context.Context) error {
 	if err != nil {
 		return err
 	} else if err := fit(last); err != nil {
-		return err
+		return w.blameSandbox(err)
 	}
 	w.say("finding which of the files that the model may not read the suite needs")
 	var needed []string
@@ -57,6 +57,20 @@ func (w *work) withhold(ctx context.Context) error {
 		w.note("The suite needs some of these files, which the model may not read, so its tests could read them all: " + clip(strings.Join(slices.Concat(pending...), ", "), 500) + ".")
 	}
 	return nil
+}
+
+// blameSandbox adds to the refusal of a suite that it may pass with the secrets that a sandbox never has.
+func (w *work) blameSandbox(refusal error) error {
+	var secrets []string
+	for _, file := range w.view.ignored {
+		if source.IsSecret(file.Path) {
+			secrets = append(secrets, file.Path)
+		}
+	}
+	if !w.Confined || len(secrets) == 0 {
+		return refusal
+	}
+	return invalid("%v\n\nThe sandbox has no untracked secrets, and so lacks %s. If the suite needs them, give it defaults, or use --no-sandbox.", refusal, clip(strings.Join(secrets, ", "), 500))
 }
 
 // doesWithout compares runs with and without some paths. A test that goes through a folder of cases passes when there are none,
@@ -97,8 +111,9 @@ func (w *work) withContents(paths []string) []string {
 
 var (
 	isInstalled = regexp.MustCompile(`(?:^|/)(?:node_modules|vendor|__pycache__|\.yarn|\.pnp\.[^/]*|[^/]*\.egg-info)$`)
+	isCompiled  = regexp.MustCompile(`\.(?:so|pyd|node)$`)
 	embeds      = regexp.MustCompile(`(?m)^//go:embed .*|include_(?:str|bytes)!\(.*`)
-	imports     = regexp.MustCompile(`(?m)^\s*(?:from|import) .*|^\t(?:[\w.]+ )?"[^"\n]+"\r?$|\bmod \w+;|\b(?:from |require\(|import\()["'][^"']+`)
+	imports     = regexp.MustCompile(`(?m)^\s*from \S+ import \([^)]*|^\s*(?:from|import) .*|^\t(?:[\w.]+ )?"[^"\n]+"\r?$|\bmod \w+;|\b(?:from |require\(|import\()["'][^"']+`)
 	importWord  = regexp.MustCompile(`[\w-]+`)
 )
 
@@ -137,7 +152,7 @@ func (v *view) private(ctx context.Context, files *source.Snapshot, folder strin
 			continue
 		case holdsSecrets(file.Path) && (!tracked || !change.IsCode(file.Path)):
 			paths = append(paths, file.Path)
-		case change.IsCode(file.Path) && (anyCode || modules[firstWord(outer)]):
+		case (change.IsCode(file.Path) || isCompiled.MatchString(file.Path)) && (anyCode || modules[firstWord(outer)]):
 			built[outer] = true
 		case !tracked && path.Ext(outer) == ".go":
 			// It joins the package in its folder with no import.

@@ -66,10 +66,11 @@ func TestDataThatATestPassesWithoutIsStillNeeded(t *testing.T) {
 	}
 }
 
-func TestGeneratedGoIsNotPrivate(t *testing.T) {
+func TestWhatABuildHasMadeIsNotPrivate(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, "go", map[string]string{
-		".gitignore": "*.pb.go\nmocks/\nscratch/\n", "go.mod": "module shop\n", "api/cart.pb.go": "package api\n", "mocks/mock.go": "package mocks\n", "scratch/try.go": "package main\n",
+		".gitignore": "*.pb.go\n*_pb2.py\n*.so\nmocks/\nscratch/\n", "go.mod": "module shop\n", "api/cart.pb.go": "package api\n", "mocks/mock.go": "package mocks\n", "scratch/try.go": "package main\n",
+		"shop.py": "from gen import (\n    cart_pb2,\n    _fast,\n)\n", "gen/__init__.py": "", "gen/cart_pb2.py": "", "gen/_fast.abi3.so": "\x00",
 		"api/api.go": "package api\n\nimport (\n\t_ \"shop/mocks\"\n)\n",
 	})
 	files := b.snapshot()
@@ -100,6 +101,17 @@ func TestSecretsAreLeftOutThoughTheSuiteNeedsMoreThanCanBeFound(t *testing.T) {
 	if w := b.withheld(); fmt.Sprint(w.Gate.Without) != "[.env]" {
 		t.Errorf("the tests run without %v", w.Gate.Without)
 	}
+}
+
+func TestASuiteThatFailsInASandboxIsToldWhatThatLacks(t *testing.T) {
+	t.Parallel()
+	files := pythonProject()
+	files[".gitignore"], files[".env"] = ".env\n", ""
+	files["test_age.py"] += "\n\nSETTINGS = open('.env').read()\n"
+	b := newBench(t, "python3", files)
+	b.Confined, b.Gate.Without = true, []string{".env"}
+	_, err := Improve(t.Context(), b.snapshot(), b.Options)
+	wantAll(t, fmt.Sprint(err), "FileNotFoundError", "The sandbox has no untracked secrets, and so lacks .env.")
 }
 
 func (b *bench) withheld() *work {
