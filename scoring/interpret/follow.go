@@ -24,8 +24,8 @@ func (w *walker) follow(d *declaration) *suite.Test {
 			break
 		}
 	}
-	// A helper that declares the test once for each call makes a table of its calls.
-	if d.node.Is(code.Call) && len(d.instances) > 1 && best.Disabled == suite.Runs {
+	// A helper that declares the test once for each call makes a table of its calls. A file that imports itself does not.
+	if d.node.Is(code.Call) && len(d.instances) > 1 && !w.dialect.OwnTests && best.Disabled == suite.Runs {
 		best.Cases, best.Table = min(best.Cases*len(d.instances), maxRows), true
 	}
 	return best

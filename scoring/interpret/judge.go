@@ -2,6 +2,9 @@ package interpret
 
 import (
 	"cmp"
+	"math"
+	"strconv"
+	"strings"
 
 	"github.com/assay/assay/scoring/code"
 	"github.com/assay/assay/scoring/outline"
@@ -215,5 +218,20 @@ func constancy(c claim, check suite.Check, all *value) suite.Inert {
 // isFalse reports whether a claim about constants is plainly untrue, which is a way to fail on purpose.
 func isFalse(c claim) bool {
 	scalar := func(v *value) bool { return v.is(code.Number) || v.is(code.String) || v.is(code.Bool) }
-	return c.check == suite.Equal && scalar(c.actual) && scalar(c.expected) && (c.actual.hash == c.expected.hash) == c.negated
+	return c.check == suite.Equal && scalar(c.actual) && scalar(c.expected) &&
+		(c.negated && c.actual.hash == c.expected.hash || !c.negated && !mayBeEqual(c.actual.text, c.expected.text))
+}
+
+// mayBeEqual reports whether some language takes two literals for the same, as with 1 and 1.0, or "A" and "a".
+func mayBeEqual(a, b string) bool {
+	number := func(text string) float64 {
+		if whole, err := strconv.ParseInt(text, 0, 64); err == nil {
+			return float64(whole)
+		}
+		if fraction, err := strconv.ParseFloat(text, 64); err == nil {
+			return fraction
+		}
+		return math.NaN()
+	}
+	return strings.EqualFold(a, b) || number(a) == number(b)
 }
