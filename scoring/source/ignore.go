@@ -68,7 +68,8 @@ func (s *Snapshot) drop(unwanted func(path string) bool) (dropped []string) {
 // list returns the paths that git ls-files prints for the folder.
 func (c *Checkout) list(ctx context.Context, flags ...string) (map[string]bool, error) {
 	listing, err := c.repo.listFiles(ctx, flags)
-	if says(err, "not a git repository") {
+	// The second is git's answer deep in a folder that is itself ignored, and so no part of the repository.
+	if says(err, "not a git repository") || says(err, "not superset of prefix") {
 		listing, err = c.repo.listFilesAsIfNew(ctx, flags)
 	}
 	// Where git is not installed, only a .gitignore makes that a fault.
