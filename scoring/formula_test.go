@@ -133,10 +133,11 @@ func estimate(reach, checks float64, statements int) float64 {
 }
 
 func TestLogicFollowsCalls(t *testing.T) {
-	chain := ""
+	var links []string
 	for n := range 7 {
-		chain += fmt.Sprintf("def rule%d(n):\n    return rule%d(n)\n", n, n+1)
+		links = append(links, fmt.Sprintf("def rule%d(n):\n    return rule%d(n)\n", n, n+1))
 	}
+	chain := strings.Join(links, "")
 	const (
 		failing = "def rule0(n):\n    raise KeyError(n)\ndef rule1(n):\n    raise KeyError(n)\n"
 		refused = "def test_rule_refuses():\n    with pytest.raises(KeyError):\n        rules.rule0(1)\n"

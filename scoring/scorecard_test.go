@@ -148,15 +148,15 @@ func TestProgressCountsEveryFile(t *testing.T) {
 
 func TestWhatCannotBeScoredSaysWhy(t *testing.T) {
 	snapshot := source.FromMap(files{"main.go": "package main", "app.py": ""})
-	skipped := ""
+	var skipped strings.Builder
 	for n := range 6 {
 		if snapshot.Skipped = append(snapshot.Skipped, source.Skipped{Path: fmt.Sprint(n, "_test.go"), Reason: "too large"}); n < 5 {
-			skipped += fmt.Sprintf("\nSkipped %d_test.go: too large", n)
+			fmt.Fprintf(&skipped, "\nSkipped %d_test.go: too large", n)
 		}
 	}
 	const looked = ". Assay looked for:\n  go: Test, Fuzz and Example functions, suite methods and Ginkgo specs in *_test.go"
 	_, err := scoring.Score(t.Context(), snapshot, scoring.Options{Lang: "Go", Tests: "cmd"})
-	equal(t, []any{errors.Is(err, scoring.ErrNoTests), fmt.Sprint(err)}, []any{true, "no tests found in cmd" + looked + skipped})
+	equal(t, []any{errors.Is(err, scoring.ErrNoTests), fmt.Sprint(err)}, []any{true, "no tests found in cmd" + looked + skipped.String()})
 	_, err = scoring.Score(t.Context(), source.FromMap(files{}), scoring.Options{Lang: "go"})
 	equal(t, fmt.Sprint(err), "no tests found"+looked)
 

@@ -21,7 +21,7 @@ import (
 // refusedWith compares the whole message of an error's cause, which has not the places that wrapping adds.
 func refusedWith(t *testing.T, err error, message string) {
 	t.Helper()
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // It is this very error that is taken apart.
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		refusedWith(t, joined.Unwrap()[0], message)
 	} else if cause := errors.Unwrap(err); cause != nil {
 		refusedWith(t, cause, message)

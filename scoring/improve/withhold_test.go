@@ -19,7 +19,7 @@ func TestTestsAndSnippetsLackWhatTheModelMayNotRead(t *testing.T) {
 	for name, text := range pythonProject() {
 		files["app/"+name] = text
 	}
-	for _, name := range strings.Fields(".env .pgpass local.yaml notes/plan.md scratch.py made/ages.py made/.env private/plan.py private/test_plan.py") {
+	for name := range strings.FieldsSeq(".env .pgpass local.yaml notes/plan.md scratch.py made/ages.py made/.env private/plan.py private/test_plan.py") {
 		files["app/"+name] = "\n"
 	}
 	files["app/.assay.yaml"], files["app/.env"] = "exclude: [private/**]\n", "DATABASE=Zr8w1Lq0ss\n"

@@ -104,9 +104,10 @@ func isCharacter(v *value) bool {
 // isRepeatable reports whether what a claim looks at comes from the code under test, given only constants.
 func isRepeatable(c claim) bool {
 	output := c.actual
-	if c.check == suite.Contains {
+	switch c.check {
+	case suite.Contains:
 		output = c.expected
-	} else if c.check == suite.Holds { // The text is what the method is called on.
+	case suite.Holds: // The text is what the method is called on.
 		output = output.of.of
 	}
 	if output.has(generated | random | clocked) {

@@ -3,12 +3,13 @@ package leaderboard
 import (
 	"cmp"
 	"fmt"
-	"github.com/assay/assay/scoring/source"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/assay/assay/scoring/source"
 )
 
 const (

@@ -17,11 +17,10 @@ import (
 // shown is a whole file as a prompt has it.
 func shown(role, path, text string) string {
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-	out := fmt.Sprintf("\n=== %s %q, of %d lines\n", role, path, len(lines))
 	for i, line := range lines {
-		out += fmt.Sprint(i+1, "| ", line, "\n")
+		lines[i] = fmt.Sprint(i+1, "| ", line, "\n")
 	}
-	return out
+	return fmt.Sprintf("\n=== %s %q, of %d lines\n", role, path, len(lines)) + strings.Join(lines, "")
 }
 
 const opening = "Review the tests in the files marked TESTS. Files marked CONTEXT are what they exercise and rely on.\n"

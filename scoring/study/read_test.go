@@ -86,8 +86,8 @@ func TestFilesOfEveryKindMergeAndResultsReadBack(t *testing.T) {
 }
 
 func TestImportedLanguagesJoinAssaysOwn(t *testing.T) {
-	for given, want := range map[string]string{" JS ": "javascript", "ts": "javascript", "TypeScript": "javascript", "py": "python", "golang": "go"} {
-		same(t, given, study.Analyze(read(t, strings.ReplaceAll(arms, `"go"`, `"`+given+`"`))).Suites[1].Language, want)
+	for given, want := range map[string]string{"JS": "javascript", "ts": "javascript", "TypeScript": "javascript", "py": "python", "golang": "go"} {
+		same(t, given, study.Analyze(read(t, strings.ReplaceAll(arms, `"go"`, `" `+given+` "`))).Suites[1].Language, want)
 	}
 }
 

@@ -82,7 +82,7 @@ func TestSkimKnowsAMemberByItsHead(t *testing.T) {
 			}
 		}
 	}
-	for _, modifier := range strings.Fields("public internal private protected static unsafe") {
+	for modifier := range strings.FieldsSeq("public internal private protected static unsafe") {
 		if o := skimmer.Outline("A.cs", "class A { "+modifier+" A(string b) { C = b.Trim(); } }"); !o.Computes("A", "C") {
 			t.Errorf("a %s constructor is not known for one", modifier)
 		}

@@ -111,7 +111,8 @@ func within(at, fn, object *code.Node, scope string, safe bool) *code.Node {
 	}
 	given := func() *code.Node { return jvm.Node(fn, code.Name, params.Kid(0).Kid(0).Text) }
 	if scope == "also" || scope == "apply" {
-		body.Kids = append(withoutResult(body).Kids, jvm.Node(fn, code.Return, "", given()))
+		body = withoutResult(body)
+		body.Kids = append(body.Kids, jvm.Node(fn, code.Return, "", given()))
 	}
 	if safe {
 		present := jvm.Node(fn, code.Binary, "!=", given(), jvm.Node(fn, code.Null, "null"))
