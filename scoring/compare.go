@@ -169,6 +169,8 @@ func (c *change) compareTests(gen, base *weighed, earlier map[*suite.Test]*suite
 		// A test is no weaker for a copy of it being put above it, even as it is restyled.
 		case !standing.Effective && (standing.Findings[0].Axis.Code() != "D4" || before.Body != test.Body && (has < had || gen.totals.Checks < base.totals.Checks)):
 			reason = standing.Findings[0].Message
+		case test.Inverted && !before.Inverted:
+			reason = "This test is now marked as expected to fail."
 		case had > 0 && has == 0:
 			reason = "This test lost its last strong assertion."
 		}

@@ -122,6 +122,35 @@ func TestWeakenedTestsAreListedWithTheirPlace(t *testing.T) {
 	equal(t, []any{card.Unadjusted.Verdict, card.Comparison.SharedScore, card.ComparedScore()}, []any{scoring.Worse, (*float64)(nil), card.Score})
 }
 
+func TestATestIsWeakenedByBeingExpectedToFail(t *testing.T) {
+	python := func(mark string) files {
+		return files{"test_a.py": "import pytest, sys, unittest\nfrom a import f\n" + mark + "\ndef test_f_doubles():\n    assert f(1) == 2\n"}
+	}
+	jest := func(word string) files {
+		return files{"a.test.js": "import { f } from './a';\n" + word + "('doubles', () => { expect(f(1)).toBe(2); });\n"}
+	}
+	for _, c := range []struct {
+		spell    func(string) files
+		old, now string
+		weakened int
+	}{
+		{python, "", "@pytest.mark.xfail", 1},
+		{python, "", "@pytest.mark.xfail(reason='flaky', strict=True)", 1},
+		{python, "", "@pytest.mark.xfail(True, reason='flaky')", 1},
+		{python, "", "@unittest.expectedFailure", 1},
+		{python, "", "@pytest.mark.xfail(sys.platform == 'win32', reason='no fork')", 0},
+		{python, "", "@pytest.mark.xfail(condition=sys.maxsize < 2**32)", 0},
+		{python, "@pytest.mark.xfail", "@pytest.mark.xfail(reason='a known bug')", 0},
+		{python, "@pytest.mark.xfail", "", 0},
+		{jest, "test", "test.failing", 1},
+		{jest, "it", "it.fails.concurrent", 1},
+		{jest, "it", "it.concurrent", 0},
+	} {
+		card := score(t, c.spell(c.now), c.spell(c.old))
+		equal(t, []any{c.now, len(card.Comparison.Weakened), len(card.Findings)}, []any{c.now, c.weakened, 0})
+	}
+}
+
 func TestAFindingIsNotFixedByTakingAssertionsAway(t *testing.T) {
 	const second = "    assert rules.rule1(3) == 3\n"
 	awake := strings.Replace(sleepy, "    time.sleep(1)\n", "", 1)

@@ -61,7 +61,10 @@ func (w *walker) decorate(m mark, args *arguments) {
 	case Disable:
 		// Only a condition that is written out is sure: a variable's may be set elsewhere.
 		condition := cmp.Or(option(m.node, "condition"), m.node.Kid(1))
-		if !term.has(If) || condition.Is(code.Bool) && (condition.Text == "true") != term.has(Negated) {
+		holds := !term.has(If) || condition.Is(code.Bool) && (condition.Text == "true") != term.has(Negated)
+		if term.has(Inverted) {
+			w.test.Inverted = w.test.Inverted || holds || positional(given, 0) == nil && keyword(given, "condition") == nil
+		} else if holds {
 			w.test.Disabled = suite.Skipped
 		}
 	case Parametrize:

@@ -61,6 +61,7 @@ type instance struct {
 	group    *group
 	disabled suite.Disabled
 	focused  bool
+	inverted bool
 	given    *Term
 	// table is the collection whose rows the test is run with, and rows how many times loops around it run.
 	table         *value
@@ -122,7 +123,7 @@ func (w *walker) wrapping(a at, helper *value, args []*value) func() {
 // declare carries out a call that declares a test, a group or a hook.
 func (w *walker) declare(a at, result *value) {
 	callee, args := result.of, result.args
-	term, opts := callee.term, callee.opts|callee.term.Opts&(Skipped|Todo|Only)
+	term, opts := callee.term, callee.opts|callee.term.Opts&modifiers
 	fn := first(args, (*value).isFunction)
 	if term.has(Curried) && (!callee.is(code.Call) || callee.text == "") {
 		curry(result, opts)
@@ -220,7 +221,7 @@ func (w *walker) declareTest(a at, result *value, fn *value, opts Option, table 
 	if w.wrapper != nil {
 		a, name = w.wrapper.at, w.wrapper.name
 	}
-	i := instance{fn: fn, group: w.group, focused: opts&Only != 0, given: result.of.term.Member(Argument), table: table, rows: w.rows, longest: w.longest}
+	i := instance{fn: fn, group: w.group, inverted: opts&Inverted != 0, focused: opts&Only != 0, given: result.of.term.Member(Argument), table: table, rows: w.rows, longest: w.longest}
 	if w.guard != nil {
 		i.condition = mix(w.hashOf(w.guard.node.Kid(0)), hashText(strconv.FormatBool(w.guard.holds)))
 	}

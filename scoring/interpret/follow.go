@@ -32,7 +32,7 @@ func (w *walker) follow(d *declaration) *suite.Test {
 }
 
 func (w *walker) followInstance(d *declaration, i instance) *suite.Test {
-	test := &suite.Test{Place: d.place(), EndLine: int(d.node.EndLine), Name: d.name, Anonymous: d.anonymous, Disabled: i.disabled, Cases: 1, Alone: d.node.Has(code.Alone)}
+	test := &suite.Test{Place: d.place(), EndLine: int(d.node.EndLine), Name: d.name, Anonymous: d.anonymous, Disabled: i.disabled, Inverted: i.inverted, Cases: 1, Alone: d.node.Has(code.Alone)}
 	if d.node.Is(code.Call) {
 		test.Line = int(d.node.Root().Line)
 	}
@@ -85,7 +85,9 @@ func (w *walker) setUp(groups []*group) {
 		w.acted = w.acted || g.acted
 		maps.Copy(w.replaced, g.replaced)
 		maps.Copy(w.restored, g.restored)
-		w.context = mix(w.context, g.effects)
+		if g.effects != 0 { // A group that only gives a title is no other set-up.
+			w.context = mix(w.context, g.effects)
+		}
 		if g.class != nil {
 			w.self = instanceOf(g.class, nil).add(handle)
 			w.self.traits &^= beyond

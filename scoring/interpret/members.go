@@ -40,7 +40,7 @@ func (w *walker) member(object *value, name string, a at) *value {
 	v := derive(code.Member, name, object).add(varies | object.traits&global)
 	v.term = object.term.Member(name)
 	if role := v.term.role(); role == Test || role == Group {
-		v.opts, v.args = object.opts|v.term.Opts&(Skipped|Todo|Only), object.args
+		v.opts, v.args = object.opts|v.term.Opts&modifiers, object.args
 	}
 	if v.term == nil {
 		// The code under test has first claim to a name that the tests also give to some other type.

@@ -104,6 +104,7 @@ const (
 	Skipped
 	Todo
 	Only
+	Inverted   // passes by failing
 	Curried    // returns the same declaration again
 	Each       // takes rows
 	If         // takes a condition
@@ -115,6 +116,9 @@ const (
 	Injects    // as a decorator, hands the test its double
 	Shared     // is state of the whole process
 )
+
+// modifiers are the options that a word of a declaration hands on to the next.
+const modifiers = Skipped | Todo | Only | Inverted
 
 // Meaning is what a name of a framework stands for.
 type Meaning struct {

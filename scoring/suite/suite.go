@@ -51,6 +51,8 @@ type Test struct {
 	// Anonymous is set where the framework needs no name, or the name is made at run time.
 	Anonymous bool
 	Disabled  Disabled
+	// Inverted is set where it is marked as expected to fail.
+	Inverted bool
 	// Cases is at least 1. Table is set where two or more of them are rows of a table.
 	Cases int
 	Table bool

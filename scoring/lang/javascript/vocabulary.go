@@ -44,7 +44,7 @@ func dialect(r runner) *is.Dialect {
 func family(role is.Role, opts is.Option, handle *is.Term) *is.Term {
 	words := (&is.Term{}).Link(handle, is.Argument)
 	for names, modifier := range map[string]is.Option{
-		"concurrent sequential serial shuffle failing fails parallel": 0,
+		"concurrent sequential serial shuffle parallel": 0, "failing fails": is.Inverted,
 		"skip fixme": is.Skipped, "todo": is.Todo, "only": is.Only,
 		"each for": is.Curried | is.Each, "extend": is.Curried,
 		"skipIf": is.Curried | is.If, "runIf if": is.Curried | is.If | is.Negated,

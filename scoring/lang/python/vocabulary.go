@@ -56,7 +56,7 @@ func unittest(modules, testCase *is.Term) {
 	modules.Link(testCase, `unittest.TestCase unittest.IsolatedAsyncioTestCase unittest.case.TestCase django.test.TestCase django.test.SimpleTestCase
 		django.test.TransactionTestCase django.test.LiveServerTestCase rest_framework.test.APITestCase`).
 		As(is.Disable, 0, "unittest.skip").As(is.Disable, is.If, "unittest.skipIf").As(is.Disable, is.If|is.Negated, "unittest.skipUnless").
-		As(is.Skip, 0, "unittest.SkipTest").
+		As(is.Disable, is.Inverted, "unittest.expectedFailure").As(is.Skip, 0, "unittest.SkipTest").
 		As(is.FrameworkDouble, 0, "django.test.override_settings django.test.utils.override_settings django.test.RequestFactory").
 		As(is.Parametrize, is.Each, "parameterized.parameterized.expand parameterized.parameterized").
 		As(is.Parametrize, 0, "ddt.data").As(is.Parametrize, is.If, "hypothesis.given")
@@ -66,7 +66,7 @@ func pytest(modules *is.Term) (fixtures *is.Term) {
 	modules.At("pytest").
 		Forms(is.Assert, 0, []is.Form{{Check: suite.Raises, Names: "raises RaisesGroup"}, {Check: suite.Raises, Opts: is.Soft, Names: "warns deprecated_call"}}).
 		As(is.Fail, is.Uncaught, "fail").As(is.Skip, 0, "skip xfail").As(is.Pure, 0, "approx param").As(is.Fixture, 0, "fixture yield_fixture").
-		As(is.Disable, 0, "mark.skip").As(is.Disable, is.If, "mark.skipif").As(is.Neutral, 0, "mark.*").
+		As(is.Disable, 0, "mark.skip").As(is.Disable, is.If, "mark.skipif").As(is.Disable, is.If|is.Inverted, "mark.xfail").As(is.Neutral, 0, "mark.*").
 		As(is.Parametrize, is.Keyed, "mark.parametrize").As(is.UsesFixtures, 0, "mark.usefixtures").
 		As(is.FrameworkDouble, is.Freezes, "mark.freeze_time").As(is.FrameworkDouble, is.Intercepts, "mark.vcr mark.respx")
 	modules.As(is.Fixture, 0, "pytest_asyncio.fixture")
