@@ -47,13 +47,13 @@ func BenchmarkService(b *testing.B) {
 		s.get(b, "/s/"+id)
 	})
 	b.Run("rest", func(b *testing.B) {
-		time.Sleep(time.Minute) // The scorecard stays decoded for a while, and is freed at the next upkeep.
+		time.Sleep(90 * time.Second) // The study and the scorecard are kept for a while, and freed at the next upkeep.
 		idle(b, s)
 	})
 }
 
 func idle(b *testing.B, s service) {
-	const quiet = 3 * time.Second
+	const quiet = 20 * time.Second
 	before := s.cpu()
 	time.Sleep(quiet)
 	resident, own := s.megabytes()
