@@ -149,7 +149,7 @@ func limitCases() []limitCase {
 		{name: "test run", input: suiteWith("test_waits.py", sleeps), on: "run", flags: []string{"--run-timeout=2s"}, says: "running at the limit of 2s", memory: 200},
 		{
 			name: "mutation run", input: suiteWith("test_slow.py", slow), on: "mutate",
-			flags: []string{"--budget=8s"}, serverFlags: []string{"--run-timeout=8s"}, says: `This is a sample|"untried":[1-9]`, memory: 300,
+			flags: []string{"--budget=8s"}, says: `This is a sample|"untried":[1-9]`, memory: 300,
 		},
 	}
 }
