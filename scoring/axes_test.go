@@ -1,6 +1,7 @@
 package scoring_test
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -70,9 +71,5 @@ func TestOnlyAWholeShareIsWrittenAsAHundred(t *testing.T) {
 }
 
 func TestEachAxisThatARunFindsHasARepair(t *testing.T) {
-	for _, code := range []string{"E4", "H5"} {
-		if axis, _ := rules.Lookup(code); rules.ObservedRepairs[axis.Key] == "" {
-			t.Errorf("%s has none", code)
-		}
-	}
+	equal(t, slices.Sorted(maps.Keys(rules.ObservedRepairs)), []string{"E4_undiscovered", "H5_flaky"})
 }

@@ -2,6 +2,7 @@ package improve
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -111,7 +112,10 @@ func TestASuiteThatFailsInASandboxIsToldWhatThatLacks(t *testing.T) {
 	b := newBench(t, "python3", files)
 	b.Confined, b.Gate.Without = true, []string{".env"}
 	_, err := Improve(t.Context(), b.snapshot(), b.Options)
-	wantAll(t, fmt.Sprint(err), "FileNotFoundError", "The sandbox has no untracked secrets, and so lacks .env.")
+	if !errors.As(err, new(*source.InputError)) {
+		t.Fatalf("got %v, want a fault of the input", err)
+	}
+	wantAll(t, err.Error(), "FileNotFoundError", "The sandbox has no untracked secrets, and so lacks .env.")
 }
 
 func (b *bench) withheld() *work {

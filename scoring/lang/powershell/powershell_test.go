@@ -78,8 +78,19 @@ func TestACommentIsNotedOnceHoweverOftenItIsPassed(t *testing.T) {
 }
 
 func TestLengthIsNoDepth(t *testing.T) {
-	if _, err := powershell.Language().Lower("A.ps1", "@("+strings.Repeat("if ($a.b -eq -1) { c | d }\n", 2100)+")"); err != nil {
-		t.Error(err)
+	file, err := powershell.Language().Lower("A.ps1", "@("+strings.Repeat("if ($a.b -eq -1) { c | d }\n", 2100)+")")
+	if err != nil {
+		t.Fatal(err)
+	}
+	branches := 0
+	file.Body.Walk(func(n *code.Node) bool {
+		if n.Is(code.If) {
+			branches++
+		}
+		return true
+	})
+	if branches != 2100 {
+		t.Errorf("read %d of 2100 branches", branches)
 	}
 }
 
