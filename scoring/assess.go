@@ -21,7 +21,7 @@ type assessment struct {
 	off     []string
 	credits map[*suite.Test]credit
 	totals  Totals
-	// parts has all of the suite, and counted those that the score counts. The rest is of those alone.
+	// parts has all of the suite, and counted those whose source the score counts. The extent and the symbols are of those alone.
 	parts, counted []*part
 	total          credit
 	extent         extent
@@ -46,7 +46,7 @@ func assess(s *suite.Suite, off []string) *assessment {
 	}
 	a.parts = a.split()
 	a.counted = a.choose()
-	a.total, a.extent = together(a.counted)
+	a.total, a.extent = a.earned(a.counted)
 	for _, p := range a.parts {
 		if slices.Contains(a.counted, p) {
 			a.symbols = append(a.symbols, p.symbols...)

@@ -81,20 +81,23 @@ func (a *assessment) split() (parts []*part) {
 	return parts
 }
 
-// together is what some parts earn from reading.
-func together(parts []*part) (credit, extent) {
+// earned is what all the tests earn from reading, where they are held against the source of some parts.
+func (a *assessment) earned(counted []*part) (credit, extent) {
+	pools := make([]pool, len(a.parts))
+	for i, p := range a.parts {
+		pools[i] = p.pool
+	}
 	var sum extent
-	pools := make([]pool, len(parts))
-	for i, p := range parts {
-		pools[i], sum = p.pool, sum.plus(p.extent)
+	for _, p := range counted {
+		sum = sum.plus(p.extent)
 	}
 	total := average(pools...)
 	total.addLogic(sum)
 	return total, sum
 }
 
-// choose returns the parts that the score counts: the main one, and those others with which it is highest. A part with no
-// tests is not counted, so if one with poor tests were, writing its first test would cost points and deleting its last would pay.
+// choose returns the parts whose source the score counts: the main one, and those others with which it is highest. Source with no
+// tests is not counted, so if that with few were, writing its first test would cost points and deleting its last would pay.
 func (a *assessment) choose() []*part {
 	if !slices.ContainsFunc(a.parts, func(p *part) bool { return p.size() > 0 }) {
 		return a.parts
@@ -111,7 +114,7 @@ func (a *assessment) choose() []*part {
 	var best []*part
 	highest := 0.0
 	for _, choice := range choices {
-		if total, _ := together(choice); total.score() >= highest {
+		if total, _ := a.earned(choice); total.score() >= highest {
 			best, highest = choice, total.score()
 		}
 	}
@@ -133,7 +136,7 @@ func (a *assessment) counts(path string) bool {
 	return found == nil || slices.Contains(a.counted, found)
 }
 
-// uncounted names the parts that the score leaves out.
+// uncounted names the parts whose source the score leaves out.
 func (a *assessment) uncounted() (names []string) {
 	for _, p := range a.parts {
 		if !slices.Contains(a.counted, p) {

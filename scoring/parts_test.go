@@ -39,7 +39,7 @@ func script(folder, file string, functions, tested int) files {
 
 func frontEnd(functions, tested int) files { return script("web", "views.jsx", functions, tested) }
 
-func TestAPartCountsOnlyIfItIsTheMainOneOrHelps(t *testing.T) {
+func TestAPartsSourceCountsOnlyIfItIsTheMainOneOrHelps(t *testing.T) {
 	python := shop(20, sound(0, 10))
 	for name, tc := range map[string]struct {
 		main, other files
@@ -98,11 +98,17 @@ func TestAPartIsAbandonedOnlyIfItsSourceStays(t *testing.T) {
 }
 
 // drawPart draws a suite in one language, whose source is padded with so many untested functions.
-func drawPart(t *rapid.T, language, padding int) (tested, bare files) {
+func drawPart(t *rapid.T, language, padding int, faultless bool) (tested, bare files) {
 	g := generated{template: templates[language]}
 	g.plans = append(g.plans, g.drawPlan(t, g.strong))
 	for range rapid.IntRange(0, 8).Draw(t, "tests") {
 		g.plans = append(g.plans, g.drawPlan(t, slices.Concat(g.strong, g.weak, g.inert)))
+	}
+	if faultless {
+		g.plans = g.plans[:min(len(g.plans), generatedFunctions)]
+		for i := range g.plans {
+			g.plans[i].fn, g.plans[i].check, g.plans[i].habits = i, g.strong[0], nil
+		}
 	}
 	tested = g.files()
 	for fn := range padding {
@@ -139,13 +145,15 @@ func TestDeletingAllOfAPartsTestsNeverPays(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		// The first is the main part. The front end is either of the others' language, or its own.
 		order := rapid.Permutation([]int{0, 1, 2}).Draw(t, "languages")
+		// Deleting faulty tests raises the average in any suite.
+		faultless := rapid.Bool().Draw(t, "the others are faultless")
 		var tested, bare [4]files
-		tested[0], bare[0] = drawPart(t, order[0], 30)
-		tested[1], bare[1] = drawPart(t, order[1], rapid.IntRange(0, 2).Draw(t, "padding"))
+		tested[0], bare[0] = drawPart(t, order[0], 30, false)
+		tested[1], bare[1] = drawPart(t, order[1], rapid.IntRange(0, 2).Draw(t, "padding"), faultless)
 		if rapid.Bool().Draw(t, "a third language") {
-			tested[2], bare[2] = drawPart(t, order[2], 0)
+			tested[2], bare[2] = drawPart(t, order[2], 0, false)
 		}
-		tested[3], bare[3] = drawPart(t, 1, rapid.IntRange(0, 30).Draw(t, "padding"))
+		tested[3], bare[3] = drawPart(t, 1, rapid.IntRange(0, 30).Draw(t, "padding"), faultless)
 		tested[3], bare[3] = inPackage(tested[3]), inPackage(bare[3])
 		for path, text := range tested[3] {
 			tested[3][path] = strings.ReplaceAll(text, ".F", ".View")
@@ -155,14 +163,16 @@ func TestDeletingAllOfAPartsTestsNeverPays(t *testing.T) {
 		before, gone := joined(tested[:]...), rapid.SampledFrom([]int{0, 1, 3}).Draw(t, "part")
 		tested[gone] = with(bare[gone], "go.mod", "module example.com\n")
 		base, card := score(t, before, nil), score(t, joined(tested[:]...), before)
-		if gone > 0 && card.Score > base.Score {
+		if gone > 0 && faultless && card.Score > base.Score {
 			t.Fatalf("the score rose from %v to %v", base.Score, card.Score)
 		}
 		// Other source in the front end's language stays in the score, with or without tests.
 		if gone < 3 && order[gone] == 1 {
 			return
 		}
-		if gate.Apply(card, settings.Gate{MinScore: 0.1}).Passed() || card.Comparison.Verdict != scoring.Worse || rating(base, card) > rating(base) {
+		// A front end's source stays in its language's total, so the rating takes its faulty tests as it does any that are deleted.
+		climbed := (faultless || gone < 3) && rating(base, card) > rating(base)
+		if gate.Apply(card, settings.Gate{MinScore: 0.1}).Passed() || card.Comparison.Verdict != scoring.Worse || climbed {
 			t.Fatalf("%s, and rated %v after %v", card.Comparison.Verdict, rating(base, card), rating(base))
 		}
 	})
@@ -176,7 +186,13 @@ func TestAPartsOnlyEffectiveTestCanHelp(t *testing.T) {
 	api := with(script("api", "api.js", 60, 1), "api/web.test.js", "import * as all from '../web/views.jsx';\n"+
 		"it('doubles in the views', () => { expect(["+repeated("all.web%d(1), ", 50)+"]).toEqual([]); });")
 	card := score(t, joined(api, frontEnd(50, 0), files{"web/a.test.js": "it('only runs', () => { run(); });"}), nil)
-	equal(t, []any{card.Score, card.Uncounted}, []any{score(t, joined(api, frontEnd(50, 0)), nil).Score, []string{"the front end"}})
+	equal(t, []any{card.Score < score(t, joined(api, frontEnd(50, 0)), nil).Score, card.Uncounted}, []any{true, []string{"the front end"}})
+}
+
+func TestAPartsTestsCountEvenWhereItsSourceDoesNot(t *testing.T) {
+	empty := files{"web/a.test.js": "it('only runs', () => { web0(); });"}
+	card := score(t, joined(shop(3, sound(0, 3)), frontEnd(3, 0), empty), nil)
+	equal(t, []any{*card.Dimensions[rules.AssertionStrength], card.Uncounted}, []any{5 * 3 / 4.0, []string{"the front end"}})
 }
 
 func TestEachPartsMutantsGoWithIt(t *testing.T) {

@@ -29,7 +29,7 @@ type Scorecard struct {
 	Axes map[string]*rules.Measure `json:"axes"`
 	// Languages splits the suite by language, largest first.
 	Languages []LanguageShare `json:"languages"`
-	// Uncounted names the parts that Score leaves out, since it would be higher if they had no tests: languages, or "the front end".
+	// Uncounted names the parts whose source Score leaves out, as it would if they had no tests: languages, or "the front end".
 	Uncounted []string `json:"uncounted,omitempty"`
 	// Files, Tests and Findings are ordered by path and line.
 	Files    []File    `json:"files"`

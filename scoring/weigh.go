@@ -118,8 +118,8 @@ func (w *weighed) testCredits(used kinds) map[*suite.Test]credit {
 
 // credit is what the suite earns from reading and from some kinds of measurement, where mutants are one those tallied.
 func (w *weighed) credit(used kinds, tally observe.Tally) credit {
-	credits, pools := w.testCredits(used), make([]pool, len(w.counted))
-	for i, p := range w.counted {
+	credits, pools := w.testCredits(used), make([]pool, len(w.parts))
+	for i, p := range w.parts {
 		pools[i] = poolOf(p.tests, w.Result, credits)
 	}
 	total := average(pools...)

@@ -129,10 +129,10 @@ func Adjustments(set settings.Settings) (sentences []string) {
 	return sentences
 }
 
-// Uncounted says which parts of the suite its score leaves out, and is empty if it counts all.
+// Uncounted says which parts' source the score leaves out, and is empty if it counts all.
 func Uncounted(card *scoring.Scorecard) string {
 	if len(card.Uncounted) == 0 {
 		return ""
 	}
-	return "The score leaves out " + english.WordSeries(card.Uncounted, "and") + ", tested less well than the rest."
+	return "The score counts the tests, but not the source, of " + english.WordSeries(card.Uncounted, "and") + "."
 }

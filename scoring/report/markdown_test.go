@@ -25,7 +25,7 @@ func TestACommentWithoutABaseline(t *testing.T) {
 	equal(t, written(t, report.Markdown, report.Document{Card: card, URL: "https://assay.example/<1>"}), strings.ReplaceAll(`<!-- assay -->
 ## Assay: 61.5 / 100
 
-9 tests in 2 files, 8 effective. The score leaves out python, tested less well than the rest.
+9 tests in 2 files, 8 effective. The score counts the tests, but not the source, of python.
 
 ### Most worth fixing
 

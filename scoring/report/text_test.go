@@ -80,7 +80,7 @@ func TestSectionsComeInOrder(t *testing.T) {
 	shows(t, out, `
 1,200 tests in 1 file, 1,195 effective, with 1,300 cases.
 Grades: 2 A, 1 F.
-The score leaves out python and the front end, tested less well than the rest.
+The score counts the tests, but not the source, of python and the front end.
 From reading the code; no test was run.`)
 }
 
