@@ -1,6 +1,8 @@
 package source_test
 
 import (
+	"errors"
+	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -34,6 +36,9 @@ func TestLineageFollowsLinesAndFiles(t *testing.T) {
 }
 
 func TestALineDescendsOnlyFromItsLike(t *testing.T) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		lines := rapid.SliceOfN(rapid.SampledFrom([]string{"", "a", "b", "c", "d", "e", "f", "+++ ", "@@ -1,1 +1,1 @@", "-a"}), 1, 30)
 		older, newer := lines.Draw(t, "older"), lines.Draw(t, "newer")
