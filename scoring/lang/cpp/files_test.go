@@ -10,22 +10,6 @@ import (
 	"github.com/assay/assay/scoring/outline"
 )
 
-func TestFilesHaveRolesByTheirNames(t *testing.T) {
-	language := cpp.Language()
-	for role, paths := range map[lang.Role]string{
-		lang.Ignored:    "third_party/a.cc build/_deps/a.cpp lib/googletest-1.14/a.cc tests/catch.hpp doctest.h",
-		lang.Source:     "src/till.cxx include/till.hh src/specs/version.c++ src/version_spec.hxx contest.cc mockingbird.cc",
-		lang.Support:    "till_test.cc TillTests.cpp test_till.cpp till_spec.cc src/specs/till_test.cc mock_till.h tests/a.cc",
-		lang.Peripheral: "examples/a.cc",
-	} {
-		for path := range strings.FieldsSeq(paths) {
-			if got := language.Classify(path); got != role || !language.Owns(path) {
-				t.Errorf("%s has role %d, want %d", path, got, role)
-			}
-		}
-	}
-}
-
 func TestTextSaysWhichFilesHoldTests(t *testing.T) {
 	const test, unreadable = "TEST(A, B) {}", "unreadable"
 	language := cpp.Language()

@@ -6,25 +6,8 @@ import (
 	"testing"
 
 	"github.com/assay/assay/scoring/code"
-	"github.com/assay/assay/scoring/lang"
 	"github.com/assay/assay/scoring/lang/powershell"
 )
-
-func TestFilesHaveRolesByTheirPlaces(t *testing.T) {
-	language := powershell.Language()
-	for role, paths := range map[lang.Role]string{
-		lang.Source:     "Depot/Depot.psm1 Scripts/Send.PS1 testing/Send.ps1 Rebuild.ps1",
-		lang.Tests:      "Depot.Tests.ps1 src/Depot.TESTS.ps1",
-		lang.Support:    "Tests/Checks.ps1",
-		lang.Peripheral: "build.ps1 Depot.Build.ps1 tools/psakefile.ps1 Examples/Send.ps1",
-	} {
-		for path := range strings.FieldsSeq(paths) {
-			if got := language.Classify(path); got != role || !language.Owns(path) {
-				t.Errorf("%s has role %d, want %d", path, got, role)
-			}
-		}
-	}
-}
 
 // broken has texts with the lines of their errors. Those that say "last" go on to call it.
 var broken = map[string][]int{

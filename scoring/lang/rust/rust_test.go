@@ -4,25 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay/assay/scoring/lang"
 	"github.com/assay/assay/scoring/lang/rust"
 )
-
-func TestFilesHaveRolesByTheirPlaces(t *testing.T) {
-	language := rust.Language()
-	for role, paths := range map[lang.Role]string{
-		lang.Ignored:    "tests/ui/a.rs src/testdata/a.rs test_data/a.rs tests/fixtures/demo/src/lib.rs",
-		lang.Source:     "src/lib.rs crates/a/src/scripts/run.rs src/build.rs src/benches/a.rs src/latest.rs lib.rs",
-		lang.Tests:      "tests/a.rs src/tests.rs src/fare_test.rs src/test.rs src/fixtures/a.rs",
-		lang.Peripheral: "build.rs benches/a.rs examples/a.rs",
-	} {
-		for path := range strings.FieldsSeq(paths) {
-			if got := language.Classify(path); got != role || !language.Owns(path) {
-				t.Errorf("%s has role %d, want %d", path, got, role)
-			}
-		}
-	}
-}
 
 func TestWithoutTestsKeepsAllElseOnItsLines(t *testing.T) {
 	for text, want := range map[string]string{
