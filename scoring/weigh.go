@@ -118,6 +118,10 @@ func (w *weighed) testCredits(used kinds) map[*suite.Test]credit {
 
 // credit is what the suite earns from reading and from some kinds of measurement, where mutants are one those tallied.
 func (w *weighed) credit(used kinds, tally observe.Tally) credit {
+	if used == 0 {
+		read, _ := w.earned(w.counted)
+		return read
+	}
 	credits, pools := w.testCredits(used), make([]pool, len(w.parts))
 	for i, p := range w.parts {
 		pools[i] = poolOf(p.tests, w.Result, credits)

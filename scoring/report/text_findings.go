@@ -124,7 +124,8 @@ func (r *textReport) declaresTest(finding scoring.Finding) bool {
 
 func (r *textReport) unreached() {
 	symbols, heading := r.card.Unreached, "Public code that no test seems to reach"
-	if len(symbols) == 0 && slices.ContainsFunc(r.card.Priorities(3), func(p scoring.Priority) bool { return p.Cause == scoring.UnreachedCause }) {
+	dearest := r.card.Deductions[:min(len(r.card.Deductions), 3)]
+	if len(symbols) == 0 && slices.ContainsFunc(dearest, func(d scoring.Deduction) bool { return d.Cause == scoring.UnreachedCause }) {
 		symbols, heading = r.card.WeaklyReached[:min(len(r.card.WeaklyReached), 5)], "Public code that tests reach least"
 	}
 	if len(symbols) == 0 {
