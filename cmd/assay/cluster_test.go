@@ -22,6 +22,7 @@ import (
 	"github.com/assay/assay/scoring/review"
 	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/server/api"
+	"github.com/assay/assay/store/storetest"
 )
 
 // cluster is real processes of the program on one database.
@@ -136,9 +137,19 @@ func (c *cluster) until(what string, holds func() bool) {
 	c.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			c.Fatal("waited in vain until " + what)
+			c.Fatalf("waited in vain until %s, with these unfinished or failed:\n%s", what, c.undone())
 		}
 	}
+}
+
+// undone describes the jobs that have not ended, and the submissions and reviews that are not done.
+func (c *cluster) undone() string {
+	var rows []string
+	c.check(storetest.Connect(c, c.database).SelectContext(c.Context(), &rows, `
+		SELECT 'job ' || (args ->> 'work') || ' of ' || (args ->> 'submission') || ' in ' || queue || ': ' || state FROM river_job WHERE finalized_at IS NULL
+		UNION ALL SELECT 'submission ' || id || ': ' || status || ' ' || stage || error FROM submissions WHERE status <> 'done'
+		UNION ALL SELECT 'review of ' || submission_id || ': ' || status FROM reviews WHERE status <> 'done'`))
+	return strings.Join(rows, "\n")
 }
 
 // send returns the status 0 where no server answers.
