@@ -53,7 +53,7 @@ func (s *Store) erase(ctx context.Context, team string, remove func(*sqlx.Tx) er
 		if err := remove(tx); err != nil {
 			return err
 		}
-		// The jobs come last, since heartbeats wait for their rows.
+		// The jobs come last, since no heartbeat renews them while their rows are locked.
 		return execAll(ctx, tx, []any{team}, `DELETE FROM snapshots`+unusedSnapshots, `DELETE FROM blobs`+unusedBlobs,
 			`UPDATE checklists SET draft_status = 'failed', draft_note = 'the submission that it was to be drafted from has been deleted'
 				WHERE project_id IN (SELECT args ->> 'project' FROM river_job`+orphanedJobs+`)`,

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -54,13 +53,15 @@ func (s *Store) fence(ctx context.Context, tx *sqlx.Tx) error {
 }
 
 // RenewJobs notes that a worker is still at some jobs, and returns those of them that have not ended.
-func (s *Store) RenewJobs(ctx context.Context, ids []int64) (renewed []int64, err error) {
+// It passes over a job that a transaction has locked, to renew or end it: to wait would silence the others, and could deadlock with a deletion.
+func (s *Store) RenewJobs(ctx context.Context, ids []int64) (going []int64, err error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	query, args, err := sqlx.In(fmt.Sprintf(`UPDATE river_job SET attempted_at = %s WHERE id IN (?) AND finalized_at IS NULL RETURNING id`, s.clock(0)), ids)
+	query := `SELECT id FROM river_job WHERE finalized_at IS NULL AND id IN ` + placeholders(len(ids)) + ` ORDER BY id`
+	err = exec(ctx, s.pulse, `UPDATE river_job SET attempted_at = `+s.clock(0)+` WHERE id IN (`+query+s.either(``, ` FOR UPDATE SKIP LOCKED`)+`)`, anys(ids)...)
 	if err == nil {
-		err = s.pulse.SelectContext(ctx, &renewed, s.write.Rebind(query), args...)
+		err = s.pulse.SelectContext(ctx, &going, s.pulse.Rebind(query), anys(ids)...)
 	}
-	return renewed, err
+	return going, err
 }

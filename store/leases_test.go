@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"context"
 	"database/sql"
 	"testing"
 	"time"
@@ -47,6 +48,23 @@ func TestAJobIsSilentUntilItIsRenewedOrWrites(t *testing.T) {
 	ok(t, db.AppendLog(store.Holding(ctx, writing), team, writing.Submission, "text"))
 	equal(t, must(db.SilentJobs(ctx, time.Hour)), []store.Job{silent})
 	equal(t, must(db.SilentJobs(ctx, 0)), []store.Job{renewed, writing, silent})
+}
+
+func TestAHeartbeatWaitsForNoJobThatIsBeingWritten(t *testing.T) {
+	address, ctx := storetest.Postgres(t), t.Context()
+	db, raw := openAt(t, address), storetest.Connect(t, address)
+	locked, free := queued(t, db, team, "shop"), queued(t, db, team, "shop")
+	raw.MustExecContext(ctx, `UPDATE river_job SET state = 'running', attempted_at = '2001-01-01 00:00:00'`)
+	tx := must(raw.BeginTxx(ctx, nil))
+	defer func() { ok(t, tx.Rollback()) }()
+	tx.MustExecContext(ctx, `UPDATE river_job SET priority = priority WHERE id = $1`, locked.ID)
+
+	beat, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	renewed, err := db.RenewJobs(beat, []int64{locked.ID, free.ID})
+	ok(t, err)
+	equal(t, renewed, []int64{locked.ID, free.ID})
+	equal(t, must(db.SilentJobs(ctx, time.Hour)), []store.Job{locked})
 }
 
 func TestWorkersAreLiveThenExpectedBackThenForgotten(t *testing.T) {
