@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,7 @@ func TestMain(m *testing.M) { servertest.Main(m, scoreWithFaults) }
 
 // scoreWithFaults is the engine, with the faults of a C parser for a file that asks for one by its first line:
 // "# crash", "# hog" or "# hang" while the file is open; with "later", once none is; with "together", only while no file is empty.
+// "# hang until PATH" makes that folder, and hangs unless it was there.
 func scoreWithFaults(ctx context.Context, suite *source.Snapshot, options scoring.Options) (*scoring.Scorecard, error) {
 	for _, snapshot := range []*source.Snapshot{suite, options.Baseline} {
 		if snapshot == nil {
@@ -58,6 +60,10 @@ func misbehave(snapshot *source.Snapshot, when string, options scoring.Options) 
 		case "# hang" + when:
 			options.Progress(1, 7)
 			time.Sleep(time.Hour)
+		default:
+			if marker, asked := strings.CutPrefix(string(line), "# hang until "); asked && os.Mkdir(marker, 0o700) == nil {
+				time.Sleep(time.Hour)
+			}
 		}
 	}
 }
@@ -113,6 +119,17 @@ func TestFatalFileOfTheBaselineSparesItsNamesake(t *testing.T) {
 	suite := part{"suite", "shop.zip", zipped(map[string]string{"cart.py": cart, "test_cart.py": soundTest, "test_odd.py": vacuousTest})}
 	card := c.score(form(suite, withFault("baseline", "crash"))).Scorecard
 	equal(t, []int{card.Totals.Tests, card.Comparison.BaseTotals.Tests}, []int{2, 1})
+}
+
+func TestFaultOfTheMomentCostsNeitherAFileNorTheScorecard(t *testing.T) {
+	t.Parallel()
+	c, _ := start(t, limited(300e6, 30*time.Second))
+	got := c.score(form(withFault("suite", "hang until "+filepath.Join(t.TempDir(), "stalled"))))
+	if got.Status != store.Done {
+		t.Fatal(got.Error)
+	}
+	equal(t, len(got.Scorecard.SkippedFiles), 0)
+	equal(t, got.Scorecard.Totals.Tests, 1)
 }
 
 func TestFaultOfNoOneFileFailsWithItsReason(t *testing.T) {

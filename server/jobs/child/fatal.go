@@ -28,6 +28,9 @@ func (t Task) scoreAroundFatalFiles(ctx context.Context) (*scoring.Scorecard, er
 		switch skipped, err := t.skipFatal(ctx, death.open); {
 		case err != nil:
 			return nil, err
+		case !skipped && death.overdue:
+			// No file is slow by itself, so the child or the machine stood still. The time limit ends these tries.
+			t.pool.log.WarnContext(ctx, "a child stalled, so the suite is read again", "team", t.team)
 		case !skipped && death.limit != "":
 			return nil, &source.InputError{TooLarge: true, Message: "reading the suite " + death.limit}
 		case !skipped:

@@ -46,6 +46,8 @@ type Task struct {
 type deathError struct {
 	// limit says which limit the child was ended for, as in "reading it ...". It is empty for a crash.
 	limit string
+	// overdue is set where that limit is one file's time.
+	overdue bool
 	// open has the files that were being parsed.
 	open   []string
 	stderr string
@@ -164,12 +166,14 @@ func (s *childState) check(memory int64, upToDate bool, limits source.Limits) er
 	}
 	for _, opened := range s.open {
 		if most := limits.Time / fileTimeShare; upToDate && time.Since(opened[0]) > most {
-			return s.death(fmt.Sprintf("took longer than the limit of %s for one file", most))
+			death := s.death(fmt.Sprintf("took longer than the limit of %s for one file", most))
+			death.overdue = true
+			return death
 		}
 	}
 	return nil
 }
 
-func (s *childState) death(limit string) error {
+func (s *childState) death(limit string) *deathError {
 	return &deathError{limit: limit, open: slices.Sorted(maps.Keys(s.open))}
 }
