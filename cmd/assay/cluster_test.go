@@ -107,7 +107,7 @@ func (c *cluster) start(ready string, args ...string) *process {
 	}()
 	c.Cleanup(func() {
 		<-p.ended
-		if faults := regexp.MustCompile(`(?m)^(assay:|panic|.*level=ERROR).*\n`).FindAllString(p.output(), 5); c.Failed() && faults != nil {
+		if faults := regexp.MustCompile(`(?m)^(assay:|panic|fatal error|SIG[A-Z]+:|.*level=ERROR).*\n`).FindAllString(p.output(), 5); c.Failed() && faults != nil {
 			c.Log(args[0], faults)
 		}
 	})
@@ -225,10 +225,10 @@ func (c *cluster) review(id string) review.Review {
 	c.Helper()
 	var got api.SubmissionReviews
 	c.until("a review has ended", func() bool {
-		return c.send(http.MethodGet, "/submissions/"+id+"/reviews?wait=1s", nil, nil, &got) == http.StatusOK && len(got.Reviews) > 0 && !got.Pending
+		return c.send(http.MethodGet, "/submissions/"+id+"/reviews?wait=1s", nil, nil, &got) == http.StatusOK && !got.Pending
 	})
 	if len(got.Reviews) != 1 {
-		c.Fatalf("%s has %d reviews", id, len(got.Reviews))
+		c.Fatalf("%s has %d reviews, with these unfinished or failed:\n%s", id, len(got.Reviews), c.undone())
 	}
 	return got.Reviews[0]
 }
