@@ -133,7 +133,9 @@ func (w *walker) arm(a at, condition *value, holds bool) (followed arm) {
 	if dead {
 		followed.end = stopped
 	}
-	followed.covers, followed.fired = w.covered || followed.end == stopped, !known && w.guard.fired
+	// Where a loop would otherwise go round for ever, to return from it is what the test waits for.
+	awaited := followed.end == returned && isEndless(w.frame.loop)
+	followed.covers, followed.fired = w.covered || followed.end == stopped || awaited, !known && w.guard.fired
 	followed.asserts = len(w.assertionsSoFar()) > start
 	return followed
 }
@@ -159,8 +161,8 @@ func either(a, b *value) *value {
 // loop follows a loop's body once, and returns the value that it yields.
 func (w *walker) loop(a at) *value {
 	n, env := a.node, w.enter(a.env)
-	before := w.position
-	defer func() { w.position = before }()
+	before, outer := w.position, w.frame.loop
+	defer func() { w.position, before.frame.loop = before, outer }()
 	if n.Kid(1) != nil {
 		collection := w.eval(n.Kid(1), env)
 		each := w.looping(collection)
@@ -175,7 +177,7 @@ func (w *walker) loop(a at) *value {
 		w.mode |= inPoll
 	}
 	w.eval(n.Kid(2), env)
-	w.branches++
+	w.branches, w.frame.loop = w.branches+1, n
 	if n.Has(code.Yields) {
 		each := derive(code.Other, "each", nil, w.eval(n.Kid(3), env)).add(varies)
 		if n.Kid(2) != nil {

@@ -14,6 +14,8 @@ type frame struct {
 	deferred []at
 	// module is set at the top level of a module.
 	module *definition
+	// loop is the innermost one that is being followed.
+	loop *code.Node
 	// leaks is set once a path has returned without asserting; mayHaveLeft once any path has returned.
 	leaks, mayHaveLeft bool
 	awaited, yielded   bool

@@ -80,6 +80,7 @@ func (w *walker) record(a at, assertion suite.Assertion, opts Option) {
 	}
 	index := len(w.test.Assertions)
 	w.test.Assertions = append(w.test.Assertions, assertion)
+	w.settleRetries(a, index)
 	if opts&(Soft|Uncaught) != 0 {
 		w.seen[soft(index)] = true
 	}

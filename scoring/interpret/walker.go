@@ -70,8 +70,9 @@ type run struct {
 	// and floating those of them whose promise was dropped.
 	deferred, floating []int
 	// noted has the indexes of assertions whose failure a handler only notes in a variable.
-	noted  []int
-	chains []*chain
+	noted    []int
+	interims []interim
+	chains   []*chain
 	// covered is set once every path so far has asserted; waits once the test cannot end early unnoticed.
 	covered, waits bool
 	// planned is set once the test has said how many assertions it makes.
