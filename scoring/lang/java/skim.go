@@ -93,7 +93,6 @@ func (s skimmer) typeDeclaration(d jvm.Declaration, at, to int) int {
 			s.Add(jvm.Declaration{Name: s.At(comma - 1), From: comma - 1, To: comma})
 		}
 	}
-	d.Behaves = s.Within(func() bool { return s.members(start, end, d.Name) })
-	s.Add(d)
+	s.AddType(d, func() bool { return s.members(start, end, d.Name) })
 	return end + 1
 }

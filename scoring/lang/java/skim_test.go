@@ -33,6 +33,23 @@ func TestSkimFollowsNames(t *testing.T) {
 	}
 }
 
+func TestMembersOfAPrivateTypeAreNotPublic(t *testing.T) {
+	const source = `class A {
+		public int before() { return f(); }
+		private static class Hidden { public int inner() { return f(); } class Deeper { int deep() { return f(); } } }
+		static class Shown { public int after() { return f(); } }
+	}`
+	var public []string
+	for _, symbol := range Language().Skim("A.java", source).Symbols {
+		if symbol.Public {
+			public = append(public, symbol.Name)
+		}
+	}
+	if got, want := strings.Join(public, " "), "before after Shown A"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestSkimKnowsWhatIsOnlyStored(t *testing.T) {
 	const source = `package a; import b.C;
 		class A {

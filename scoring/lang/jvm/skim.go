@@ -81,6 +81,18 @@ func (s Skimmer) Add(d Declaration) {
 	s.Outline.Add(symbol, d.Facts)
 }
 
+// AddType puts a type in the outline, after the members that a function outlines. No test can call those of a private type.
+func (s Skimmer) AddType(d Declaration, members func() (behave bool)) {
+	first := len(s.Symbols)
+	d.Behaves = s.Within(members)
+	if d.Facts&outline.Private != 0 {
+		for i := range s.Symbols[first:] {
+			s.Symbols[first+i].Public = false
+		}
+	}
+	s.Add(d)
+}
+
 // OnlyReturnsField reports whether the block that opens at i does nothing else.
 func (s Skimmer) OnlyReturnsField(i int) bool {
 	name := i + 2

@@ -130,8 +130,8 @@ func (s skimmer) class(d jvm.Declaration, owner string) bool {
 			s.Add(jvm.Declaration{Name: s.At(i + 1), From: i, To: i, Facts: s.visibility(i)})
 		}
 	}
-	d.To, d.Behaves = body, s.Within(func() bool { return s.members(body+1, end, d.Name) })
-	s.Add(d)
+	d.To = body
+	s.AddType(d, func() bool { return s.members(body+1, end, d.Name) })
 	return false
 }
 
