@@ -125,7 +125,7 @@ func (w *walker) classify(c claim) (check suite.Check, errorPath bool) {
 		}
 	case suite.Empty:
 		if c.negated {
-			return suite.NonEmpty, false
+			return suite.NonEmpty, actual.called().role() == Recover
 		}
 	case suite.Order:
 		if isLength(actual) && expected.is(code.Number) && (expected.isZero() || expected.text == "1" && c.opts&OrEqual != 0) {
