@@ -112,6 +112,7 @@ const (
 	SetUp                        // Func
 	TearDown                     // Func
 	Partial                      // Class: other files may hold more of it
+	Collection                   // Class: names a list or a map, so that an instance is made of its items
 	Alone                        // Func: is a test of a kind that cannot be a row of a table
 	ByName                       // Param: takes no argument by position. The Text of a Param is its keyword, if that is not its name
 )

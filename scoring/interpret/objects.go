@@ -201,6 +201,9 @@ func (w *walker) construct(a at, class *value, args []*value) *value {
 	if anyHas(args, literal) {
 		v.add(literal)
 	}
+	if class.def.node.Has(code.Collection) && a.node.Has(code.Constructs) { // Without the second, it converts one value.
+		v.add(listed)
+	}
 	behaves := len(class.def.methods) > 0 || len(class.def.bases) > 0
 	if v.term.role() == Double || behaves && w.sounds(class.text, likeDouble) && !strings.HasSuffix(class.text, "Fixture") && !strings.HasSuffix(class.text, "Test") {
 		v.traits = v.traits&^subject | double

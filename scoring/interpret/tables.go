@@ -17,9 +17,9 @@ func rowsOf(v *value) []*value {
 		}
 	}
 	if v.is(column) { // A table within a table's cell.
-		v = first(v.args, func(cell *value) bool { return len(cell.args) > 0 && (cell.is(code.List) || cell.is(code.Map)) })
+		v = first(v.args, func(cell *value) bool { return len(cell.args) > 0 && cell.isWrittenOut() })
 	}
-	if !v.is(code.List) && !v.is(code.Map) {
+	if !v.isWrittenOut() {
 		return nil
 	}
 	var rows []*value
@@ -34,6 +34,11 @@ func rowsOf(v *value) []*value {
 		}
 	}
 	return rows
+}
+
+// isWrittenOut reports whether the value's arguments are the items of a collection, which may be of a type that the tests name.
+func (v *value) isWrittenOut() bool {
+	return v.is(code.List) || v.is(code.Map) || v.is(code.Call) && v.has(listed)
 }
 
 // elementOf returns what stands for each element of a collection, and counts its rows in the position.

@@ -30,6 +30,7 @@ const (
 	pending     // is a promise
 	element     // is each element of a collection in turn
 	constructed // has just been made by a constructor under test
+	listed      // was made of its items, by a literal of a named type
 	reflexive   // is an operation on one operand written twice
 	tool        // may assert in ways that cannot be followed
 

@@ -144,8 +144,10 @@ func (l *lowerer) spec(spec ast.Spec) *code.Node {
 
 func (l *lowerer) typeSpec(s *ast.TypeSpec) *code.Node {
 	var bases, fields []*code.Node
-	if structure, ok := s.Type.(*ast.StructType); ok {
-		for _, field := range structure.Fields.List {
+	flags := code.Mixin
+	switch t := s.Type.(type) {
+	case *ast.StructType:
+		for _, field := range t.Fields.List {
 			if len(field.Names) == 0 {
 				bases = append(bases, l.expression(field.Type))
 			}
@@ -154,10 +156,12 @@ func (l *lowerer) typeSpec(s *ast.TypeSpec) *code.Node {
 				fields = append(fields, declared)
 			}
 		}
-	} else {
-		fields = append(fields, l.expression(s.Type))
+	case *ast.ArrayType, *ast.MapType:
+		flags, fields = flags|code.Collection, append(fields, l.expression(t))
+	default:
+		fields = append(fields, l.expression(t))
 	}
-	return l.node(s, code.Class, s.Name.Name, l.node(s, code.List, "", bases...), l.node(s, code.Block, "", fields...)).With(code.Mixin)
+	return l.node(s, code.Class, s.Name.Name, l.node(s, code.List, "", bases...), l.node(s, code.Block, "", fields...)).With(flags)
 }
 
 func tagOf(field *ast.Field) string {
