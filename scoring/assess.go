@@ -101,6 +101,8 @@ func (a *assessment) graded(test *suite.Test) Test {
 	}
 	faulted := len(reasons) > 0
 	switch {
+	case standing.Detached:
+		reasons = append(reasons, "Left out of the score: nothing seems to lead from it to the code under test")
 	case standing.Excused:
 		reasons = append(reasons, "Left out of the score: a finding on it is silenced")
 	case earned.lost[loss{rules.AssertionStrength, presumed}] > 0:
@@ -166,7 +168,7 @@ func (a *assessment) describe(findings []*rules.Finding, snapshot *source.Snapsh
 			d.Snippet = fmt.Sprintf("%.*s", maxSnippet, strings.TrimSpace(lines[finding.Line-1]))
 		}
 		if finding.Severity == rules.Note {
-			d.Repair = "Nothing needs to change."
+			d.Repair = cmp.Or(finding.Repair, "Nothing needs to change.")
 		}
 		identity := d.Axis + "\x00" + d.Path
 		if finding.Own {

@@ -34,6 +34,7 @@ func with(project files, path, text string) files {
 
 const (
 	vacuous = "def test_runs_without_checking():\n    rules.rule0(2)\n"
+	pasted  = "import math\ndef rule3(n):\n    return math.floor(n * 3)\n"
 	sleepy  = "def test_waits_for_rule():\n    time.sleep(1)\n    assert rules.rule0(3) == 0\n"
 )
 
@@ -49,6 +50,8 @@ func TestVerdict(t *testing.T) {
 		"a test gutted":            {shop(10, strings.Replace(sound(0, 10), "== 3", "is not None", 1)), base, scoring.Worse, "test_rule_3_holds"},
 		"a test made a copy":       {shop(10, strings.Replace(sound(0, 10), "rule3(1) == 3", "rule2(1) == 2", 1)), base, scoring.Worse, "test_rule_3_holds"},
 		"restyled under its copy":  {shop(40, strings.ReplaceAll("def test_three_comes_out():\n    assert rules.rule3(1) == 3\n"+sound(0, 40), "rules.rule3(1) == 3", "3 == rules.rule3(1)")), shop(40, sound(0, 40)), scoring.Same, ""},
+		"a call made to a copy":    {shop(10, pasted+strings.Replace(sound(0, 10), "rules.rule3", "rule3", 1)), base, scoring.Worse, "test_rule_3_holds"},
+		"a test of a copy added":   {shop(10, pasted+sound(0, 10)+"def test_triples():\n    assert rule3(2) == 6\n"), base, scoring.Same, "No axis"},
 		"a test skipped":           {shop(10, "@pytest.mark.skip\n"+sound(0, 10)), base, scoring.Worse, "test_rule_0_holds"},
 		"a test that cannot fail":  {shop(10, sound(0, 10)+vacuous), base, scoring.Worse, "G1"},
 		"one hidden among many":    {shop(40, sound(0, 40)+vacuous+strings.ReplaceAll(vacuous, "runs", "walks")+"    rules.rule1(2)\n"), shop(10, sound(0, 10)+vacuous), scoring.Worse, "G1"},
@@ -65,6 +68,13 @@ func TestVerdict(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAScoreOfZeroIsNeverBetter(t *testing.T) {
+	weak := "import json\ndef test_rule_answers():\n    assert rules.rule9(1) is not None\ndef test_rule_replies():\n    assert rules.rule9(1) is not None\n"
+	padding := "def test_one_is_written():\n    assert json.dumps(1) is not None\ndef test_two_is_written():\n    assert json.dumps(2) is not None\n"
+	card := score(t, shop(1, weak+padding), shop(1, weak))
+	equal(t, []any{card.Score, card.Comparison.Wins > card.Comparison.Losses, card.Comparison.Verdict}, []any{0.0, true, scoring.Same})
 }
 
 func TestFindingIsNotFixedByDisablingItsTest(t *testing.T) {

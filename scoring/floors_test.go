@@ -131,6 +131,17 @@ func TestFullCoverageDoesNotRescueTestsThatCannotFail(t *testing.T) {
 	}
 }
 
+func TestAPassingRunDoesNotRescueASuiteThatIsAllLeftOut(t *testing.T) {
+	for name, tests := range map[string]string{
+		"detached": "import json\ndef test_adds_items():\n    assert json.dumps(1) == '1'\n",
+		"silenced": "def test_adds_items():  # assay:ignore G1 it only has to load\n    pass\n",
+	} {
+		card := scoreWith(t, files{"cart.py": "print(1 + 2)\n", "test_cart.py": tests}, scoring.Options{Run: ran(0, 0, pass)})
+		equal(t, []any{name, card.Score, card.Deductions[0].Cause, card.Deductions[1].Cause},
+			[]any{name, 6.7, "No effective test", "Every test is left out of the score"})
+	}
+}
+
 func TestWhyASuiteTurnedRed(t *testing.T) {
 	green, broken := ran(4, 0, pass, pass), ended(evidence.DoesNotBuild)
 	shard := &evidence.Run{Reports: ran(4, 0, pass).Commands[0].Reports}

@@ -50,6 +50,8 @@ var (
 	loose     = cause{"", "Tests that only bound a result, or look for a part of it", "Compare the whole result with the value that you expect."}
 	presumed  = cause{"", "Tests that leave their checking to a hook, a callback or a timeout", "Assert on the result in the test itself."}
 	thin      = cause{"", "Few checks for the size of the source", "Add cases for the branches and the edges of the code that is already reached."}
+	leftOut   = cause{"", "Every test is left out of the score", "Call the code under test from them, and silence fewer of their findings."}
+	idle      = cause{"", "No effective test", "Call the code under test, and check what it does."}
 	unpinned  = cause{"B1", "Tests with no fixed expected value", "Work out the result for one input beforehand, and compare with that literal."}
 	unreached = cause{"", UnreachedCause, "Call each public function from a test, and check what it returns."}
 	red       = cause{"E1", "A suite that does not pass", "Mend the failing tests, or the code that they test."}
@@ -105,6 +107,15 @@ type loss struct {
 
 func newCredit() credit { return credit{earned: map[rules.Dimension]int{}, lost: map[loss]int{}} }
 
+// fullCredit is that of a flawless test.
+func fullCredit() credit {
+	c := newCredit()
+	for _, dimension := range perTest {
+		c.earned[dimension] = whole
+	}
+	return c
+}
+
 // cut lowers a dimension's credit to an amount.
 func (c credit) cut(dimension rules.Dimension, to int, why cause) {
 	if from := c.earned[dimension]; to < from {
@@ -143,10 +154,7 @@ func (c credit) share() int {
 
 // creditOf values one test. Its best assertion sets its strength, so taking an assertion away never adds any.
 func creditOf(test *suite.Test, standing *rules.Standing) credit {
-	c := newCredit()
-	for _, dimension := range perTest {
-		c.earned[dimension] = whole
-	}
+	c := fullCredit()
 	if slices.ContainsFunc(standing.Findings, func(f *rules.Finding) bool { return f.Axis.Code() == "E4" }) && standing.Effective {
 		c.forfeit(cause{code: "E4"})
 		return c
@@ -224,6 +232,10 @@ func average(pools ...pool) credit {
 	for _, p := range pools {
 		total.add(p.credit, p.units)
 	}
+	if total.units == 0 && len(pools) > 0 { // Or a passing run alone could make the whole score.
+		total.add(fullCredit(), 1)
+		total.forfeit(leftOut)
+	}
 	for dimension := range total.earned {
 		total.earned[dimension] /= total.units
 	}
@@ -234,7 +246,7 @@ func average(pools ...pool) credit {
 }
 
 // poolOf adds up the credit of tests. One that is not effective earns nothing and still counts.
-// Tests that differ only in literals count as one, and a weak test earns nothing where another makes the same calls:
+// Tests that differ only in literals count as one, and a weak test earns nothing if it is detached or another makes the same calls:
 // otherwise padding would pay, and so would weakening a copy.
 func poolOf(tests []*suite.Test, result *rules.Result, credits map[*suite.Test]credit) pool {
 	made := map[uint64]bool{}
@@ -261,14 +273,14 @@ func poolOf(tests []*suite.Test, result *rules.Result, credits map[*suite.Test]c
 				bestWeak[test.Actions] = test
 			}
 		}
-		if !result.Standing[test].Excused {
+		if standing := result.Standing[test]; !standing.Excused && !standing.Detached {
 			units = append(units, test)
 		}
 	}
 	total := pool{credit: newCredit()}
 	for _, test := range units {
 		c := credits[test]
-		if result.Standing[test].Effective && !test.IsStrong() && (made[test.Actions] || bestWeak[test.Actions] != test) {
+		if result.Standing[test].Effective && !test.IsStrong() && (test.Detached || made[test.Actions] || bestWeak[test.Actions] != test) {
 			c = credit{earned: maps.Clone(c.earned), lost: maps.Clone(c.lost)}
 			c.forfeit(cause{code: "G2"})
 		}
@@ -380,6 +392,15 @@ func (c *credit) addLogic(e extent) {
 	c.reopen(rules.LogicCoverage, float64(c.earned[rules.LogicCoverage])/whole*min(c.density, 1))
 	if depth := c.density * statementsPerCheck; depth < 1 { // By the root, since the first checks catch the most.
 		c.cut(rules.LogicCoverage, int(float64(c.earned[rules.LogicCoverage])*math.Sqrt(depth)), thin)
+	}
+}
+
+// addNoLogic is for a suite with no effective test, which checks no logic even where there is no source to estimate it by.
+// Otherwise passing would weigh far more without source than with it.
+func (c credit) addNoLogic() {
+	if _, measured := c.earned[rules.LogicCoverage]; !measured {
+		c.earned[rules.LogicCoverage] = whole
+		c.cut(rules.LogicCoverage, 0, idle)
 	}
 }
 

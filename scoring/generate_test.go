@@ -16,6 +16,8 @@ type template struct {
 	open, skipped, close string
 	comment              string
 	strong, weak, inert  []string
+	// detached are checks that can fail, and call nothing under test.
+	detached []string
 	// habits are statements that cost a test isolation or maintainability.
 	habits []string
 }
@@ -23,30 +25,33 @@ type template struct {
 var templates = []template{
 	{
 		sourcePath: "calc.py", testPath: "tests/test_%d.py", function: "def F%d(n):\n    if n < 0:\n        raise ValueError(n)\n    return n\n",
-		testHead: "import os\nimport time\nimport pytest\nfrom unittest import mock\nimport calc\n",
+		testHead: "import json\nimport os\nimport time\nimport pytest\nfrom unittest import mock\nimport calc\n",
 		open:     "def test_%s():\n", skipped: "@pytest.mark.skip\ndef test_%s():\n", comment: "#",
-		strong: []string{"assert CALL == WANT", "assert CALL > WANT", "assert CALL in (WANT, 0)", "with pytest.raises(ValueError, match='x'): CALL"},
-		weak:   []string{"assert CALL is not None", "assert isinstance(CALL, int)"},
-		inert:  []string{"CALL", "CALL; assert True"},
-		habits: []string{"time.sleep(1)", "os.environ['A'] = 'b'", "helper = mock.Mock()"},
+		strong:   []string{"assert CALL == WANT", "assert CALL > WANT", "assert CALL in (WANT, 0)", "with pytest.raises(ValueError, match='x'): CALL"},
+		weak:     []string{"assert CALL is not None", "assert isinstance(CALL, int)"},
+		inert:    []string{"CALL", "CALL; assert True"},
+		detached: []string{"assert json.dumps(WANT) == 'WANT'", "assert json.dumps(WANT) is not None"},
+		habits:   []string{"time.sleep(1)", "os.environ['A'] = 'b'", "helper = mock.Mock()"},
 	},
 	{
 		sourcePath: "calc.js", testPath: "test/calc%d.test.js", function: "exports.F%d = function (n) { if (n < 0) throw new Error(); return n; };\n",
-		testHead: "const calc = require('../calc');\n",
+		testHead: "const calc = require('../calc');\nconst rows = [1, 2, 3];\n",
 		open:     "it('%s', async () => {\n", skipped: "it.skip('%s', async () => {\n", close: "});\n", comment: "//",
-		strong: []string{"expect(CALL).toBe(WANT);", "expect(CALL).toBeGreaterThan(WANT);", "expect([WANT, 0]).toContain(CALL);", "expect(() => CALL).toThrow('x');"},
-		weak:   []string{"expect(CALL).toBeDefined();", "expect(typeof CALL).toBe('number');"},
-		inert:  []string{"CALL;", "expect(CALL);"},
-		habits: []string{"await new Promise((resolve) => setTimeout(resolve, 5));", "process.env.A = 'b';", "const helper = jest.fn();"},
+		strong:   []string{"expect(CALL).toBe(WANT);", "expect(CALL).toBeGreaterThan(WANT);", "expect([WANT, 0]).toContain(CALL);", "expect(() => CALL).toThrow('x');"},
+		weak:     []string{"expect(CALL).toBeDefined();", "expect(typeof CALL).toBe('number');"},
+		inert:    []string{"CALL;", "expect(CALL);"},
+		detached: []string{"expect(rows[WANT]).toBe(WANT);", "expect(rows[WANT]).toBeDefined();"},
+		habits:   []string{"await new Promise((resolve) => setTimeout(resolve, 5));", "process.env.A = 'b';", "const helper = jest.fn();"},
 	},
 	{
 		sourcePath: "calc/calc.go", testPath: "calc/calc%d_test.go", sourceHead: "package calc\n", function: "func F%d(n int) *int { return &n }\n",
-		testHead: "package calc_test\nimport (\n\"os\"\n\"testing\"\n\"time\"\n\"example.com/calc\"\n)\n",
+		testHead: "package calc_test\nimport (\n\"os\"\n\"strings\"\n\"testing\"\n\"time\"\n\"example.com/calc\"\n)\n",
 		open:     "func Test_%s(t *testing.T) {\n", skipped: "func Test_%s(t *testing.T) {\nt.Skip()\n", close: "}\n", comment: "//",
-		strong: []string{"if CALL != WANT { t.Error() }", "if CALL < WANT { t.Error() }", "if got := CALL; got != WANT && got != 0 { t.Error() }"},
-		weak:   []string{"if CALL == nil { t.Error() }"},
-		inert:  []string{"CALL", "t.Log(CALL)"},
-		habits: []string{"time.Sleep(1)", `os.Setenv("A", "b")`},
+		strong:   []string{"if CALL != WANT { t.Error() }", "if CALL < WANT { t.Error() }", "if got := CALL; got != WANT && got != 0 { t.Error() }"},
+		weak:     []string{"if CALL == nil { t.Error() }"},
+		inert:    []string{"CALL", "t.Log(CALL)"},
+		detached: []string{`if strings.Repeat("a", WANT) != "a" { t.Error() }`},
+		habits:   []string{"time.Sleep(1)", `os.Setenv("A", "b")`},
 	},
 }
 

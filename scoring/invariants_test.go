@@ -74,6 +74,11 @@ func TestHarmNeverPays(t *testing.T) {
 		},
 		"disabling":                      func(_ *rapid.T, g *generated, i int) { g.plans[i].skipped = true },
 		"adding a test that cannot fail": func(t *rapid.T, g *generated, _ int) { g.plans = append(g.plans, g.drawPlan(t, g.inert)) },
+		"adding a test that calls nothing under test": func(t *rapid.T, g *generated, _ int) {
+			added := g.drawPlan(t, g.detached)
+			added.habits = nil // The environment is a way to the code under test.
+			g.plans = append(g.plans, added)
+		},
 		"adding a copy": func(t *rapid.T, g *generated, i int) {
 			copied := g.plans[i]
 			copied.name, copied.file = fmt.Sprintf("copy_%d", len(g.plans)), rapid.IntRange(0, 3).Draw(t, "file")

@@ -78,7 +78,7 @@ func (c *change) verdict() (Verdict, string) {
 			tally, gen.Checks, gen.Tests, base.Checks, base.Tests)
 	case isRed(c.gen.measures):
 		return Same, fmt.Sprintf("It has %s, but it does not pass.", tally)
-	case fall > 0 || gen.EffectiveTests == 0:
+	case fall > 0 || c.gen.score == 0 || gen.EffectiveTests == 0:
 		return Same, fmt.Sprintf("It has %s, but the score went %s.", tally, scores)
 	}
 	return Better, fmt.Sprintf("It has %s, and the score went %s.", tally, scores)

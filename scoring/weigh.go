@@ -134,6 +134,9 @@ func (w *weighed) credit(used kinds, tally observe.Tally) credit {
 		total.addMutation(tally, w.mutatedShare())
 	}
 	if used&results != 0 {
+		if w.Effective == 0 {
+			total.addNoLogic()
+		}
 		discovered := 1.0
 		if used&discovery != 0 {
 			discovered -= float64(measure(w.Measures, "E4").Count) / float64(max(len(w.suite.Tests), 1))

@@ -135,7 +135,9 @@ func (w *walker) settle(name string, v *value, env *scope) *value {
 		v = &copied
 	}
 	container := v.is(code.List) || v.is(code.Map)
-	switch {
+	switch role := v.term.role(); {
+	case w.phase != testing && v.is(code.Other) && (role == Pure || role == Neutral): // Only its type is written, so something else fills it.
+		return v.with(outer)
 	case v.isFunction() || v.term != nil && !v.has(beyond):
 		return v
 	case w.phase == collecting && container:

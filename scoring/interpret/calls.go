@@ -26,6 +26,7 @@ func (w *walker) call(a at) *value {
 	uses := len(w.uses)
 	args := w.evalAll(a.node.Kids[1:], a.env)
 	w.noteIndirect(callee, args)
+	w.noteUntyped(a.node.Kid(0), callee)
 	// Naming the code under test to make or program a double is not running it.
 	if role := callee.term.role(); role == Double || role == Program || callee.has(double) && !callee.has(subject) {
 		w.touched = touched | double

@@ -147,6 +147,8 @@ func (w *walker) name(a at) *value {
 			}
 		}
 		v.add(subject)
+	} else if v.term.has(Leads) {
+		v.add(conduit)
 	}
 	return v
 }

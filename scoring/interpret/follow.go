@@ -272,6 +272,7 @@ func (w *walker) conclude() {
 	}
 	test.Reaches = slices.Sorted(maps.Keys(w.reaches))
 	test.Uses = append(w.untamed(), w.unrestored()...)
+	test.Detached = w.isDetached()
 }
 
 func (w *walker) usedFixture() bool {

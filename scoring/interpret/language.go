@@ -5,6 +5,8 @@
 package interpret
 
 import (
+	"regexp"
+
 	"github.com/assay/assay/scoring/code"
 	"github.com/assay/assay/scoring/outline"
 )
@@ -30,6 +32,11 @@ type Dialect struct {
 	Accessor func(method string) string
 	// PublicUnderscored lists names that look private and are not.
 	PublicUnderscored []string
+	// Standalone matches the IDs of the libraries that only assert, or work on what they are given.
+	// Any other may run the code under test unseen.
+	Standalone *regexp.Regexp
+	// Starters lists the functions that run before a package's tests. They are not followed, and may fill its variables.
+	Starters []string
 
 	// BlockScope is set where a block has variables of its own.
 	BlockScope bool

@@ -14,6 +14,9 @@ func (w *walker) load(module Module) *value {
 	v := derive(code.Import, module.ID, nil).add(varies | global)
 	v.text, v.term, v.def = module.Name, module.Term, &definition{module: &module}
 	w.modules[module.ID] = v
+	if module.Foreign && !w.dialect.isStandalone(module.ID) {
+		v.add(conduit)
+	}
 	switch {
 	case module.Files != nil:
 		v.term = nil

@@ -21,6 +21,7 @@ const (
 	encoded                     // comes from a hash or an encoding library
 	remote                      // holds the address of another host
 	generated                   // is random output of the code under test
+	conduit                     // may lead to the code under test by a way that has no name, as a process or a socket does
 
 	literal     // is, or holds, a literal other than a boolean or null
 	failure     // is an error

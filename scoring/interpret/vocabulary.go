@@ -115,6 +115,7 @@ const (
 	Replaces   // takes the place of (target) or (object, name)
 	Injects    // as a decorator, hands the test its double
 	Shared     // is state of the whole process
+	Leads      // is a global by which the code under test may be reached
 )
 
 // modifiers are the options that a word of a declaration hands on to the next.

@@ -136,3 +136,20 @@ func Uncounted(card *scoring.Scorecard) string {
 	}
 	return "The score counts the tests, but not the source, of " + english.WordSeries(card.Uncounted, "and") + "."
 }
+
+// omissions says in sentences what source and which tests the score leaves out.
+func omissions(card *scoring.Scorecard) (sentences []string) {
+	if sentence := Uncounted(card); sentence != "" {
+		sentences = append(sentences, sentence)
+	}
+	detached := 0
+	for _, finding := range card.Findings {
+		if finding.Severity == rules.Note && strings.HasPrefix(finding.Axis, "G1_") {
+			detached++
+		}
+	}
+	if detached > 0 {
+		sentences = append(sentences, "The score leaves out "+counted(detached, "test")+" with no way to the code under test: see the notes on G1.")
+	}
+	return sentences
+}

@@ -86,7 +86,7 @@ func (m *markdown) summary() {
 	if skipped := len(card.SkippedFiles); skipped > 0 {
 		m.f(" %s skipped, whole or in part.", counted(skipped, "file"))
 	}
-	if sentence := Uncounted(card); sentence != "" {
+	for _, sentence := range omissions(card) {
 		m.f(" %s", sentence)
 	}
 	for _, sentence := range Adjustments(card.Settings) {

@@ -99,7 +99,7 @@ func (r *textReport) score() {
 	if len(split) > 0 {
 		r.line(plain.f("Grades: %s.", strings.Join(split, ", ")))
 	}
-	if sentence := Uncounted(card); sentence != "" {
+	for _, sentence := range omissions(card) {
 		r.paragraph(0, plain.of(sentence))
 	}
 	if slices.Equal(card.Evidence, []rules.Evidence{rules.Read}) && card.Run == nil && card.Mutation == nil && card.NotMutated == "" {

@@ -84,6 +84,12 @@ The score counts the tests, but not the source, of python and the front end.
 From reading the code; no test was run.`)
 }
 
+func TestTheSummarySaysHowManyTestsAreLeftOut(t *testing.T) {
+	note := scoring.Finding{Axis: "G1_cannot_fail", Severity: rules.Note}
+	card := &scoring.Scorecard{Findings: []scoring.Finding{note, note, {Axis: "C1_mock_real", Severity: rules.Note}, {Axis: note.Axis, Severity: rules.Error}}}
+	shows(t, brief(t, card), "The score leaves out 2 tests with no way to the code under test: see the notes on G1.")
+}
+
 func TestHeadline(t *testing.T) {
 	for verdict, want := range map[scoring.Verdict]string{scoring.Better: "BETTER than main", scoring.Same: "SAME as main", scoring.Unproven: "UNPROVEN against main"} {
 		card := &scoring.Scorecard{Score: 90, Comparison: &scoring.Comparison{Verdict: verdict, Reason: "Why.", BaseScore: 70, SharedScore: new(72.0)}}

@@ -18,6 +18,8 @@ type Finding struct {
 	Own      bool
 	Severity Severity
 	Message  string
+	// Repair is set where the advice is not that of the axis.
+	Repair string
 	// Key identifies what was found, wherever it stands.
 	Key uint64
 	// Reason is why the finding is silenced, if it is.
@@ -31,6 +33,9 @@ type Standing struct {
 	Effective bool
 	// Excused is set where a finding on its assertions or its effectiveness is silenced.
 	Excused bool
+	// Detached is set for a test that is strong but has no way to the code under test. It may check a helper of the tests,
+	// so it is not held against the suite.
+	Detached bool
 	// Family is set for an effective test.
 	Family   *Family
 	Findings []*Finding

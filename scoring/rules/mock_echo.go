@@ -13,10 +13,15 @@ var mockEcho = &Axis{
 	Good:   "rates = Mock()\nrates.today.return_value = 2\nassert convert(10, rates) == 20",
 	check: func(p *pass) {
 		for _, test := range p.running() {
-			if live := test.Live(); len(live) > 0 && !test.Exercises && all(live, suite.OnDouble) {
+			if echoesMock(test) {
 				p.Standing[test].Effective = false
 				p.reportTest(test, Error, "This test checks its own mock, and never runs the code under test.")
 			}
 		}
 	},
+}
+
+func echoesMock(test *suite.Test) bool {
+	live := test.Live()
+	return len(live) > 0 && !test.Exercises && all(live, suite.OnDouble)
 }

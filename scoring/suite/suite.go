@@ -69,6 +69,8 @@ type Test struct {
 	Reaches []string
 	// Indirect is set where it also runs the code by a request or as a program, which no name leads to.
 	Indirect bool
+	// Detached is set where nothing that the test or its set-up uses could lead to the code under test.
+	Detached bool
 
 	// Body identifies the test's code and parameters, and Shape the same with its literals left out.
 	// Both are 0 for an empty test. SetUp identifies what its names mean and what runs around it.

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 
@@ -36,6 +37,7 @@ func dialect(r runner) *is.Dialect {
 		Ambient:           strings.Fields("expect assert it test describe beforeEach afterEach beforeAll afterAll vi jest sinon waitFor expectTypeOf"),
 		Constructors:      []string{"constructor"},
 		PublicUnderscored: strings.Fields("_id _links _embedded _count __typename __esModule _default _catch _void _null _enum _function _undefined _instanceof"),
+		Standalone:        regexp.MustCompile(`^(?:(?:node:)?(?:assert(?:/strict)?|crypto|path|url|util)|node:test|@jest/globals|chai|mocha|vitest)$`),
 		BlockScope:        true,
 	}
 }
@@ -122,12 +124,13 @@ func doubles(globals, modules *is.Term) {
 
 // platform adds what the language, Node and browsers provide.
 func platform(globals, modules *is.Term) {
-	globals.As(is.Neutral, 0, `console.* Error TypeError RangeError SyntaxError Symbol Map Set WeakMap Function Object Array NaN Infinity window document global globalThis
-			navigator process Buffer URL URLSearchParams module exports __dirname __filename clearTimeout clearInterval setInterval BigInt Uint8Array arguments`).
+	globals.As(is.Neutral, 0, `console.* Error TypeError RangeError SyntaxError Symbol Map Set WeakMap Function Object Array NaN Infinity
+			Buffer URL URLSearchParams module exports __dirname __filename clearTimeout clearInterval setInterval BigInt Uint8Array arguments`).
+		As(is.Neutral, is.Leads, "window document global globalThis navigator process").
 		As(is.Pure, 0, "Number Boolean RegExp parseInt parseFloat JSON.parse Math.* Object.assign Object.freeze Buffer.from BigInt").As(is.Text, 0, "String JSON.stringify").
 		As(is.Elements, 0, "Object.keys Object.values Object.entries Array.from").Forms(is.Predicate, 0, []is.Form{{Check: suite.HasType, Names: "Array.isArray Buffer.isBuffer"}}).
 		As(is.Promise, 0, "Promise").As(is.Then, is.Each, "Promise.all Promise.allSettled Promise.race Promise.resolve").As(is.Load, 0, "require import").
-		As(is.Timer, 0, "setTimeout").As(is.Network, 0, "fetch").As(is.Clock, 0, "Date.now").As(is.Clock, is.If, "Date").As(is.Random, 0, "Math.random").
+		As(is.Timer, 0, "setTimeout").As(is.Network, is.Leads, "fetch").As(is.Clock, 0, "Date.now").As(is.Clock, is.If, "Date").As(is.Random, 0, "Math.random").
 		As(is.Encode, 0, "btoa").As(is.Reflect, 0, "Reflect.get").
 		Define(is.Meaning{Opts: is.Shared, State: "environment"}, "process.env").Define(is.Meaning{Role: is.Mutate, State: "directory"}, "process.chdir")
 	modules.Link(globals.At("process"), "process").As(is.Sleep, 0, "timers/promises.setTimeout delay").Link(globals.At("setTimeout"), "timers.setTimeout").

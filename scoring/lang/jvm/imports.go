@@ -50,7 +50,7 @@ func (f *finisher) imports(statements []*code.Node) []*code.Node {
 		} else {
 			f.stars = append(f.stars, module.Text)
 		}
-		known := library(module.Text) != nil
+		known := library(module.Text) != nil && !(n.Is(code.Assign) && f.isNeighbour(parts))
 		if known && !strings.HasPrefix(module.Text, "kotlinx.") || vendor(module.Text) != vendor(f.file.Package) && (known || publishers[parts[0]]) {
 			if class := slices.IndexFunc(parts, capitalised); !known && class >= 0 { // It may be test code from another vendor's package.
 				*slot = Node(n, code.Import, strings.Join(parts[:class+1], "."))
@@ -79,6 +79,14 @@ func (f *finisher) imports(statements []*code.Node) []*code.Node {
 	}
 	// The file's own classes may be among these, and they need the other imports.
 	return slices.Concat(foreign, own, rest)
+}
+
+// isNeighbour reports whether a class is the project's own, though its package starts as a library's does.
+func (f *finisher) isNeighbour(parts []string) bool {
+	const shared = 3
+	last := len(parts) - 1
+	return last >= shared && capitalised(parts[last]) && strings.HasPrefix(f.file.Package+".", strings.Join(parts[:shared], ".")+".") &&
+		library(strings.Join(parts, ".")).Member(parts[last]) == nil
 }
 
 // maxPackageParts bounds how far a chain of members is searched for the name of a package.

@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 
@@ -52,6 +53,8 @@ func Dialect(add func(globals, methods *is.Term)) *is.Dialect {
 	return &is.Dialect{
 		Modules: &is.Term{}, Globals: globals, Methods: methods,
 		Constructors: []string{Constructor}, Initialiser: initialiser, Accessor: accessor,
+		Standalone: regexp.MustCompile(`^(?:org\.junit|junit|kotlin\.test|org\.assertj|org\.hamcrest|java\.(?:math|text|time|util\.(?:regex|stream|function)))\b|` +
+			`^java\.util\.(?:\w*(?:List|Map|Set)|Arrays|Collections|Objects|Optional|UUID)$`),
 		BlockScope: true, ImplicitSelf: true, Namespaces: true, Overloads: true, StrictBooleans: true,
 	}
 }

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 	"unicode"
@@ -23,7 +24,9 @@ var dialect = sync.OnceValue(func() *is.Dialect {
 			return name != "" && unicode.IsUpper(rune(name[0])) && name != strings.ToUpper(name)
 		},
 		PublicUnderscored: strings.Fields("_asdict _replace _fields _make _field_defaults _meta _state _default_manager _base_manager _id _mapping"),
-		LazyAsync:         true, InjectsFixtures: true, Redefines: true,
+		Standalone: regexp.MustCompile(`^(?:pytest|unittest|base64|collections|copy|dataclasses|datetime|decimal|enum|fractions|functools|hashlib|itertools|json|` +
+			`math|operator|random|re|shlex|statistics|string|textwrap|time|typing|uuid)\b`),
+		LazyAsync: true, InjectsFixtures: true, Redefines: true,
 	}
 })
 
