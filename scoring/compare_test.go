@@ -59,6 +59,7 @@ func TestVerdict(t *testing.T) {
 		"a feature with no tests":  {shop(20, sound(0, 10)), base, scoring.Unproven, "statements of source"},
 		"a feature removed whole":  {shop(6, sound(0, 6)), base, scoring.Same, ""},
 		"a good test with a mock":  {shop(10, sound(0, 10)+"def test_calls_back():\n    back = mock.Mock()\n    rules.rule1(back)\n    back.assert_called_once()\n"), base, scoring.Same, ""},
+		"one poor test of a few":   {shop(2, sound(0, 2)+strings.Replace(sleepy, "== 0", "is not None", 1)), shop(2, sound(0, 2)), scoring.Same, "too few tests changed"},
 		"a defect fixed":           {shop(10, sound(0, 10)+strings.Replace(sleepy, "    time.sleep(1)\n", "", 1)), shop(10, sound(0, 10)+sleepy), scoring.Better, "1 axis won"},
 		"a file renamed and moved": {files{"rules.py": base["rules.py"], "tests/test_moved.py": "\n\n" + shop(10, sleepy+sound(0, 10))["tests/test_rules.py"]}, shop(10, sound(0, 10)+sleepy), scoring.Same, "No axis"},
 	} {

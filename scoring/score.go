@@ -145,6 +145,12 @@ func (j *job) scorecard(s, base *suite.Suite, inForce settings.Settings) *Scorec
 	return card
 }
 
+// CheckLang returns the error that Score would give for a language that it does not know.
+func CheckLang(name string) error {
+	_, err := Options{Lang: name}.languages()
+	return err
+}
+
 func (o Options) languages() ([]*lang.Language, error) {
 	if o.Lang == "" {
 		return languages, nil

@@ -71,6 +71,8 @@ func (c *change) verdict() (Verdict, string) {
 		return Same, c.mutants.reason
 	case c.Wins == 0 && c.Losses == 0:
 		return Same, "No axis changed by enough to matter."
+	case c.Losses > c.Wins && fall > scoreMargin:
+		return Same, fmt.Sprintf("It has %s, and the score went %s, but too few tests changed to call it worse.", tally, scores)
 	case c.Wins <= c.Losses:
 		return Same, fmt.Sprintf("It has %s, and the score went %s.", tally, scores)
 	case halved || c.eroded > 0 && gen.Checks < base.Checks:

@@ -110,7 +110,7 @@ func (d Data) noteDatabase() error {
 // refuseStale keeps a command that was not given --database from the file that a move has left behind.
 func (d Data) refuseStale() error {
 	if _, err := d.read(postgresFile); err == nil && d.Database == "" {
-		return fmt.Errorf("the server of %s last used PostgreSQL: give its URL as --database, or sqlite:%s for the file", d.Dir, d.database())
+		return fmt.Errorf("the data of %s is on PostgreSQL: give its URL as --database, or sqlite:%s for the file", d.Dir, d.database())
 	}
 	return nil
 }

@@ -31,7 +31,7 @@ func TestTheFileThatAMoveLeavesIsUsedOnlyByName(t *testing.T) {
 	backupErr := folder.Backup(ctx, backup)
 	_, linkErr := folder.SignInLink(ctx, "", "")
 	for _, err := range []error{backupErr, linkErr, tryToOpen(t, folder)} {
-		equal(t, fmt.Sprint(err), fmt.Sprintf("the server of %s last used PostgreSQL: give its URL as --database, or sqlite:%[1]s/assay.db for the file", folder.Dir))
+		equal(t, fmt.Sprint(err), fmt.Sprintf("the data of %s is on PostgreSQL: give its URL as --database, or sqlite:%[1]s/assay.db for the file", folder.Dir))
 	}
 	must(0, tryToOpen(t, server.Data{Dir: folder.Dir, Database: filepath.Join(folder.Dir, "assay.db")}))
 	must(0, folder.Backup(ctx, backup))

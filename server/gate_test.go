@@ -28,7 +28,7 @@ func TestABareUploadIsComparedWithTheDefaultBranch(t *testing.T) {
 	contains(t, branch.Note, "latest submission on the default branch: "+first.URL)
 
 	mended := upload(soundTest, text("commit", "2"))
-	equal(t, upload(soundTest, text("lang", "cobol")).Status, store.Failed)
+	equal(t, upload(soundTest, text("lang", "ruby")).Status, store.Failed)
 	for range 2 {
 		again := upload(vacuousTest, text("commit", "3"))
 		equal(t, again.ComparedWith, mended.ID)
@@ -72,8 +72,8 @@ func TestReuseAnswersOnlyWithWhatStillHolds(t *testing.T) {
 	upload(vacuousTest)
 	equal(t, upload(soundTest, text("branch", "b")) == branch, false)
 	equal(t, upload(soundTest) == main, false)
-	failed := upload(soundTest, text("lang", "cobol"))
-	equal(t, failed == upload(soundTest, text("lang", "cobol")), false)
+	failed := upload(soundTest, text("lang", "ruby"))
+	equal(t, failed == upload(soundTest, text("lang", "ruby")), false)
 }
 
 func TestTheGateAnswersWithItsStatus(t *testing.T) {

@@ -24,7 +24,8 @@ import (
 	"github.com/assay/assay/store/storetest"
 )
 
-// gitHost serves /shop.git, whose branch "gutted" empties the test that "main" has. It returns that branch's commit.
+// gitHost serves /shop.git, whose branch "gutted" empties the test that "trunk" has, and is also tag v1 and pull request 7.
+// It returns that branch's commit.
 func gitHost(t *testing.T) (host http.Handler, commit string) {
 	t.Helper()
 	root := t.TempDir()
@@ -40,12 +41,14 @@ func gitHost(t *testing.T) (host http.Handler, commit string) {
 		git("add", ".")
 		git("commit", "-m", name)
 	}
-	git("init", "--initial-branch=main")
+	git("init", "--initial-branch=trunk")
 	save("cart.py", cart)
 	save("test_cart.py", soundTest)
 	git("switch", "-c", "gutted")
 	save("test_cart.py", vacuousTest)
-	git("switch", "main")
+	git("tag", "v1")
+	git("update-ref", "refs/pull/7/head", "HEAD")
+	git("switch", "trunk")
 	return &cgi.Handler{
 		Path: filepath.Join(git("--exec-path"), "git-http-backend"), Stderr: io.Discard,
 		Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"},
@@ -72,7 +75,7 @@ func TestGitRefIsComparedWithItsBaseline(t *testing.T) {
 	c, _ := start(t, allow(host, gone))
 	gone.Close()
 
-	got := c.score(gitRequest(host, `, "ref": "gutted", "baseline_ref": "main", "path": "app"`))
+	got := c.score(gitRequest(host, `, "ref": "gutted", "baseline_ref": "trunk", "path": "app"`))
 	equal(t, []string{got.Error, got.Project, got.Commit}, []string{"", "shop", commit})
 	equal(t, got.Verdict, scoring.Worse)
 	equal(t, got.Scorecard.Tests[0].Path, "test_cart.py")
@@ -190,5 +193,40 @@ func TestCredentialHostIsTakenAsPeopleTypeIt(t *testing.T) {
 	for _, typed := range []string{"", "two words", "ssh://git.test", "git@git.test:team/shop.git"} {
 		err := s.Intake.SetCredential(t.Context(), store.DefaultTeam, typed, "", "secret")
 		equal(t, err, problem.Invalid("the host is not valid: it should look like github.com or git.example.com:8443"))
+	}
+}
+
+func TestAGitRefSaysWhichBranchItIsOn(t *testing.T) {
+	t.Parallel()
+	handler, commit := gitHost(t)
+	host := httptest.NewServer(handler)
+	defer host.Close()
+	c, _ := start(t, allow(host))
+	for more, want := range map[string]string{
+		``: "", `, "ref": "trunk"`: "", `, "ref": "HEAD~0"`: "", `, "ref": "v1"`: "", `, "ref": "` + commit + `"`: "",
+		`, "ref": "gutted"`: "gutted", `, "ref": "origin/gutted~1"`: "gutted", `, "ref": "refs/heads/gutted"`: "gutted",
+		`, "ref": "pull/7/head"`: "refs/pull/7/head", `, "ref": "gutted", "branch": "named"`: "named",
+	} {
+		got := c.score(gitRequest(host, more))
+		equal(t, []string{more, got.Error, got.Branch}, []string{more, "", want})
+	}
+}
+
+func TestARepositoryNamesOnlyANewProjectsDefaultBranch(t *testing.T) {
+	t.Parallel()
+	handler, _ := gitHost(t)
+	host := httptest.NewServer(handler)
+	defer host.Close()
+	c, s := start(t, allow(host))
+	c.score(form(shop("suite", soundTest), text("project", "uploaded")))
+	for project, test := range map[string]struct{ more, want string }{
+		"new":      {``, "trunk"},
+		"side":     {`, "ref": "gutted"`, "trunk"},
+		"chosen":   {`, "default_branch": "main"`, "main"},
+		"labelled": {`, "branch": "topic"`, "main"},
+		"uploaded": {``, "main"},
+	} {
+		c.score(gitRequest(host, test.more+`, "project": "`+project+`"`))
+		equal(t, project+" "+must(s.Store.ProjectNamed(t.Context(), store.DefaultTeam, project)).DefaultBranch, project+" "+test.want)
 	}
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/assay/assay/server/jobs"
 	"github.com/assay/assay/server/servertest"
 	"github.com/assay/assay/store"
+	"github.com/assay/assay/store/storetest"
 )
 
 // occupy keeps a server's one worker at a submission until that is cancelled.
@@ -124,6 +125,31 @@ func TestASuspectThatNoWorkerCanTakeFails(t *testing.T) {
 	c.score(form(shop("suite", soundTest)))
 	suspect := must(s.Store.CreateSubmission(t.Context(), store.DefaultTeam, store.Draft{Labels: store.Labels{Project: "shop"}}, enqueue))
 	equal(t, c.submission(suspect.ID, "20s").Error, "there was no worker that runs tests in a sandbox")
+}
+
+func TestEachJobHasItsOwnPatienceAndIsCountedWhenItFails(t *testing.T) {
+	t.Parallel()
+	const patience = 2 * time.Second
+	log, data := newLogFile(t), server.Data{Dir: t.TempDir(), Database: storetest.Postgres(t)}
+	c, s := start(t, log.attach, func(config *server.Config) {
+		config.Data, config.Take, config.Lease, config.Patience = data, []jobs.Trade{"none"}, time.Second, patience
+	})
+	first := c.queue(form(shop("suite", soundTest))).ID
+	c.submission(first, "1s") // It has used up some of its patience when the second comes.
+	second := c.queue(form(shop("suite", vacuousTest))).ID
+
+	const reason = "there was no worker that reads suites"
+	for _, id := range []string{first, second} {
+		equal(t, c.submission(id, "60s").Error, reason)
+		stored := must(s.Store.Submission(t.Context(), store.DefaultTeam, id))
+		if waited := stored.FinishedAt.Sub(stored.CreatedAt); waited < patience {
+			t.Errorf("it failed after %v", waited)
+		}
+		line := log.await(t, "outcome", "failed")[0]
+		equal(t, []any{line["level"], line["error"]}, []any{"ERROR", reason})
+	}
+	log.await(t, "submission", second)
+	contains(t, log.metrics(t), `assay_jobs_total{outcome="failed",queue="read"} 2`)
 }
 
 func TestAServerOnSQLiteHasToRead(t *testing.T) {

@@ -135,6 +135,7 @@ func TestBadRequestsAreRefusedWithTheirCause(t *testing.T) {
 		"large upload":        {form(huge), 413, "limit of 10 kB"},
 		"large and chunked":   {changed(form(huge), func(r io.Reader) io.Reader { return io.MultiReader(r) }), 413, "limit of 10 kB"},
 		"large when unpacked": {form(part{"suite", "a.zip", zipped(map[string]string{"a.py": huge.content})}), 413, "limit of 50 kB"},
+		"unknown language":    {form(good, text("lang", "cobol")), 422, `unknown language "cobol"`},
 		"many files":          {form(good, good, good, good), 413, "limit of 3 files"},
 		"other media type":    {body{"application/zip", strings.NewReader(good.content)}, 415, "curl -F"},
 		"empty JSON":          {jsonBody(""), 422, "one JSON object"},

@@ -40,10 +40,18 @@ func (d Data) Move(ctx context.Context, url string, report func(store.Moved)) (e
 	if err := d.refuseMissing(); err != nil {
 		return err
 	}
-	unlock, err := d.lock()
+	// A file that is named need not belong to the folder, which is then left alone.
+	take := d.lock
+	if d.Database == "" {
+		take = d.claim
+	}
+	unlock, err := take()
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, unlock()) }()
-	return store.Move(ctx, d.database(), url, report)
+	if err := store.Move(ctx, d.database(), url, report); err != nil || d.Database != "" {
+		return err
+	}
+	return Data{Dir: d.Dir, Database: url}.noteDatabase()
 }

@@ -8,6 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // Backup copies a SQLite database, as it stands at one moment, to a new file. Others may write meanwhile, and
@@ -98,7 +101,9 @@ func openExisting(ctx context.Context, path string) (*Store, error) {
 		return nil, err
 	}
 	tables, err := s.engine.tables(ctx)
-	if err == nil && !slices.Contains(tables, "scorecards") {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code() == sqlite3.SQLITE_CORRUPT {
+		err = fmt.Errorf("it is damaged, or was not copied to its end: %w", err)
+	} else if err == nil && !slices.Contains(tables, "scorecards") {
 		err = errors.New("it is not a database of Assay's")
 	}
 	if err != nil {

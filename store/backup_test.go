@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"modernc.org/sqlite"
@@ -76,6 +77,7 @@ func TestBackupAndRestoreReplaceNothingAndLeaveNothingHalfDone(t *testing.T) {
 	refusedWith(t, store.Restore(ctx, in("backup"), in("db")), in("db")+there)
 	refusedWith(t, store.Restore(ctx, in("backup"), in("stale")), in("stale-wal")+there)
 	refusedWith(t, store.Restore(ctx, in("empty"), in("new")), "it is not a database of Assay's")
+	equal(t, strings.Contains(store.Restore(ctx, in("cut"), in("new")).Error(), "it is damaged, or was not copied to its end"), true)
 	for name, code := range map[string]int{"cut": sqlite3.SQLITE_CORRUPT, "text": sqlite3.SQLITE_NOTADB} {
 		failure, _ := errors.AsType[*sqlite.Error](store.Restore(ctx, in(name), in("new")))
 		equal(t, failure.Code(), code)

@@ -21,7 +21,8 @@ func queued(t *testing.T, db *store.Store, team, project string) (job store.Job)
 	t.Helper()
 	must(db.CreateSubmission(t.Context(), team, store.Draft{Labels: store.Labels{Project: project}}, func(ctx context.Context, tx *sql.Tx, s store.Submission) error {
 		job = store.Job{Task: store.Task{Work: store.Drafting, Team: team, Submission: s.ID, Project: s.ProjectID}, Needs: "any"}
-		job.ID = must(queueOf(db).InsertTx(ctx, tx, job, nil)).Job.ID
+		row := must(queueOf(db).InsertTx(ctx, tx, job, nil)).Job
+		job.ID, job.Queued = row.ID, row.CreatedAt
 		return nil
 	}))
 	return job

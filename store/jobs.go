@@ -29,6 +29,8 @@ type Task struct {
 // Job is a task in the queue. It has one worker at most: work that is tried again is a new job, with a new ID.
 type Job struct {
 	ID int64 `json:"-"`
+	// Queued is when it was added, or last put back.
+	Queued time.Time `json:"-"`
 	Task
 	// Needs is what a worker must offer to take it.
 	Needs string `json:"needs"`
@@ -37,6 +39,8 @@ type Job struct {
 	Faults int `json:"faults,omitempty"`
 	// Panel is who may review the submission, since the worker that scores it need know no model.
 	Panel []Panelist `json:"panel,omitempty"`
+	// NamesDefault lets the repository that it fetches name a new project's default branch.
+	NamesDefault bool `json:"names_default,omitempty"`
 }
 
 // Panelist has the names of a model, and nothing that reaches it.
@@ -131,12 +135,13 @@ const unended = `state IN ('available', 'running', 'retryable', 'scheduled')`
 
 func (s *Store) jobs(ctx context.Context, condition string, args ...any) ([]Job, error) {
 	rows, err := list[struct {
-		ID   int64  `db:"id"`
-		Args string `db:"args"`
-	}](ctx, s, `SELECT id, `+s.either(`json(args)`, `args`)+` AS args FROM river_job WHERE `+condition+` ORDER BY id`, args...)
+		ID     int64     `db:"id"`
+		Args   string    `db:"args"`
+		Queued time.Time `db:"created_at"`
+	}](ctx, s, `SELECT id, created_at, `+s.either(`json(args)`, `args`)+` AS args FROM river_job WHERE `+condition+` ORDER BY id`, args...)
 	jobs := make([]Job, len(rows))
 	for i, row := range rows {
-		jobs[i].ID, err = row.ID, errors.Join(err, json.Unmarshal([]byte(row.Args), &jobs[i]))
+		jobs[i].ID, jobs[i].Queued, err = row.ID, row.Queued, errors.Join(err, json.Unmarshal([]byte(row.Args), &jobs[i]))
 	}
 	return jobs, err
 }

@@ -23,7 +23,8 @@ func TestOnlyAJobThatHasNotEndedCanWrite(t *testing.T) {
 	is(t, db.ReplaceJob(store.Ending(ctx, job), job, func(*sql.Tx) error { return sql.ErrTxDone }), sql.ErrTxDone)
 	next := job
 	ok(t, db.ReplaceJob(store.Ending(ctx, job), job, func(tx *sql.Tx) error {
-		next.ID = must(queueOf(db).InsertTx(ctx, tx, job, nil)).Job.ID
+		row := must(queueOf(db).InsertTx(ctx, tx, job, nil)).Job
+		next.ID, next.Queued = row.ID, row.CreatedAt
 		return nil
 	}))
 	is(t, db.SetProgress(store.Holding(ctx, job), team, job.Submission, store.Progress{}), store.ErrJobEnded)

@@ -21,12 +21,15 @@ func Unavailable(err error) bool {
 		const primary = 0xff
 		return slices.Contains([]int{sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN}, failure.Code()&primary)
 	}
+	// A refused connection may hold an error of any class.
+	if _, unreachable := errors.AsType[*pgconn.ConnectError](err); unreachable {
+		return true
+	}
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
 		// The classes are of connections, the transaction's state (as on a standby), deadlocks, resources, shutdown and the disk.
 		return slices.Contains([]string{"08", "25", "40", "53", "57", "58"}, failure.Code[:2])
 	}
-	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
 	_, cut := errors.AsType[*net.OpError](err)
 	lost := []error{driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed, io.ErrUnexpectedEOF, syscall.ENOSPC, ErrNewer}
-	return unreachable || cut || slices.ContainsFunc(lost, func(cause error) bool { return errors.Is(err, cause) })
+	return cut || slices.ContainsFunc(lost, func(cause error) bool { return errors.Is(err, cause) })
 }

@@ -117,6 +117,14 @@ func TestAWrongPasswordIsNamedAndNotShown(t *testing.T) {
 	equal(t, strings.Contains(fmt.Sprint(err), "hunter2"), false)
 }
 
+func TestADatabaseThatRefusesConnectionsIsUnavailable(t *testing.T) {
+	address := must(url.Parse(storetest.Postgres(t)))
+	address.Path = "/absent"
+	_, err := pgconn.Connect(t.Context(), address.String())
+	refusal, _ := errors.AsType[*pgconn.PgError](err)
+	equal(t, []bool{store.Unavailable(err), store.Unavailable(refusal)}, []bool{true, false})
+}
+
 func TestNothingIsWrittenOnceANewerVersionHasMigrated(t *testing.T) {
 	writes := map[string]func(*store.Store) error{
 		"a statement":   func(db *store.Store) error { return errorOf(db.CreateProject(t.Context(), team, "shop", "main")) },

@@ -186,11 +186,26 @@ func (s *Store) SetProgress(ctx context.Context, team, id string, progress Progr
 		Running, progress.Stage, progress.Done, progress.Total, team, id)
 }
 
-// SetFetched gives a git submission its files, and the commit that they came from unless the submitter named one.
-func (s *Store) SetFetched(ctx context.Context, team, id string, snapshots Snapshots, commit string) error {
-	return s.execIn(ctx, team, `UPDATE submissions SET suite_id = ?, baseline_id = NULLIF(?, ''), whole_suite_id = NULLIF(?, ''), whole_baseline_id = NULLIF(?, ''),
-		commit_id = COALESCE(NULLIF(commit_id, ''), ?)`+unfinished,
-		snapshots.SuiteID, snapshots.BaselineID, snapshots.WholeSuiteID, snapshots.WholeBaselineID, commit, team, id)
+// Fetched is what came of fetching a git submission.
+type Fetched struct {
+	Snapshots
+	// Commit and Branch count where the submitter named none, and DefaultBranch where it is its project's first submission.
+	Commit, Branch, DefaultBranch string
+}
+
+// SetFetched gives a git submission its files and its labels.
+func (s *Store) SetFetched(ctx context.Context, of Submission, f Fetched) error {
+	return s.transactIn(ctx, of.TeamID, func(tx *sqlx.Tx) error {
+		err := exec(ctx, tx, `UPDATE projects SET default_branch = $1, revision = revision + 1 WHERE id = $2 AND $1 NOT IN ('', default_branch)
+			AND NOT EXISTS (SELECT 1 FROM submissions WHERE project_id = $2 AND created_at < (SELECT created_at FROM submissions WHERE id = $3))`,
+			f.DefaultBranch, of.ProjectID, of.ID)
+		if err != nil {
+			return err
+		}
+		return exec(ctx, tx, `UPDATE submissions SET suite_id = ?, baseline_id = NULLIF(?, ''), whole_suite_id = NULLIF(?, ''), whole_baseline_id = NULLIF(?, ''),
+			commit_id = COALESCE(NULLIF(commit_id, ''), ?), branch = COALESCE(NULLIF(branch, ''), ?)`+unfinished,
+			f.SuiteID, f.BaselineID, f.WholeSuiteID, f.WholeBaselineID, f.Commit, f.Branch, of.TeamID, of.ID)
+	})
 }
 
 // Fail ends an unfinished submission with a reason that is safe to show.

@@ -61,6 +61,7 @@ func TestAMovedInstallationIsServedFromPostgres(t *testing.T) {
 	}
 	says(t, 0, "1  projects", "move", "--data", data, "--to", target)
 	says(t, 2, "not empty", "move", "--data", data, "--to", target)
+	says(t, 2, "is on PostgreSQL", "backup", "--data", data, filepath.Join(t.TempDir(), "stale.db"))
 	serve(t, data, "", "--database", target).createsProject("before", http.StatusUnprocessableEntity)
 }
 

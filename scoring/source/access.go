@@ -48,7 +48,7 @@ type location struct {
 
 func (l location) isHTTP() bool { return l.url.Scheme == "http" || l.url.Scheme == "https" }
 
-const needsAllowing = "an admin must add it to the allow list for git"
+const needsAllowing = "an admin must add it to the allow list, --git-allow, of the server and of every worker"
 
 // locate never repeats the URL in an error, since people paste secrets in it.
 func (f Fetcher) locate(address string) (location, error) {

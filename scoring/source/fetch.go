@@ -31,6 +31,8 @@ type Remote struct {
 type Fetched struct {
 	Suite, Baseline        *Snapshot
 	Commit, BaselineCommit string
+	// DefaultBranch is empty if the remote does not say. Branch is set where the ref names another.
+	DefaultBranch, Branch string
 }
 
 // Fetch takes snapshots of a remote repository. Nothing is checked out, and nothing stays on disk.
@@ -125,6 +127,9 @@ func (d *download) take(ctx context.Context, ref, baselineRef string) (_ *Fetche
 	if fetched.Commit, err = d.find(ctx, ref, 1); err != nil {
 		return nil, err
 	}
+	if fetched.DefaultBranch, fetched.Branch, err = d.branches(ctx, ref); err != nil {
+		return nil, err
+	}
 	if fetched.Suite, err = d.snapshot(ctx, revision{ref, fetched.Commit, d.subfolder}, d.options); err != nil || baselineRef == "" {
 		return fetched, err
 	}
@@ -166,10 +171,12 @@ func (d *download) find(ctx context.Context, ref string, depth int) (string, err
 // wholeHistory is the depth that git takes to mean all commits.
 const wholeHistory = math.MaxInt32
 
+// refParts splits a ref into its name and its ancestry. The name can hold nothing that would make it an option, a pattern or a refspec.
+var refParts = regexp.MustCompile(`^([^-+~^:?*\[\\\x00-\x20\x7f][^~^:?*\[\\\x00-\x20\x7f]*)((?:[~^]\d{0,6})*)$`)
+
 // fetchCommit downloads a ref with depth commits of its history. It returns "" when the remote has no such ref.
 func (d *download) fetchCommit(ctx context.Context, ref string, depth int) (string, error) {
-	// The name can hold nothing that would make it an option or a refspec.
-	parts := regexp.MustCompile(`^([^-+~^:?*\[\\\x00-\x20\x7f][^~^:?*\[\\\x00-\x20\x7f]*)((?:[~^]\d{0,6})*)$`).FindStringSubmatch(ref)
+	parts := refParts.FindStringSubmatch(ref)
 	if parts == nil {
 		return "", nil
 	}

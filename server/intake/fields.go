@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/assay/assay/scoring"
 	"github.com/assay/assay/scoring/source"
 	"github.com/assay/assay/server/problem"
 )
@@ -66,6 +67,9 @@ func tidyAll(fields []field) error {
 func (r *Request) tidy() error {
 	if err := cmp.Or(tidyAll(r.fields()), r.checkOrigin()); err != nil {
 		return err
+	}
+	if err := scoring.CheckLang(r.OnlyLang); err != nil {
+		return problem.Invalid("%v", err)
 	}
 	if r.Project == "" {
 		// Two uploads that are both called suite.zip need not be of one project.

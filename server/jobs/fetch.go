@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -28,7 +29,7 @@ func CredentialHost(address string) string {
 }
 
 // fetch stores a git submission's files, so that a later attempt scores the same commit.
-func (q *Queue) fetch(ctx context.Context, submission store.Submission) (none store.Snapshots, _ error) {
+func (q *Queue) fetch(ctx context.Context, job store.Job, submission store.Submission) (none store.Snapshots, _ error) {
 	team := submission.TeamID
 	if err := q.Store.SetProgress(ctx, team, submission.ID, store.Progress{Stage: store.Fetching}); err != nil {
 		return none, err
@@ -52,7 +53,16 @@ func (q *Queue) fetch(ctx context.Context, submission store.Submission) (none st
 	if err != nil {
 		return none, err
 	}
-	return snapshots, q.Store.SetFetched(ctx, team, submission.ID, snapshots, fetched.Commit)
+	found := store.Fetched{Snapshots: snapshots, Commit: fetched.Commit, Branch: label(fetched.Branch)}
+	if job.NamesDefault {
+		found.DefaultBranch = label(fetched.DefaultBranch)
+	}
+	return snapshots, q.Store.SetFetched(ctx, submission, found)
+}
+
+// label makes text of a branch's name, which to git is any bytes.
+func label(branch string) string {
+	return fmt.Sprintf("%.200s", strings.ToValidUTF8(branch, "\uFFFD"))
 }
 
 // fetchAs uses the team's credential for the host, if it has one.

@@ -14,7 +14,8 @@ import (
 func (q *Queue) Enqueue(ctx context.Context, tx *sql.Tx, submission store.Submission) error {
 	job := store.Job{Task: store.Task{Work: scoringWork, Team: submission.TeamID, Submission: submission.ID}, Needs: readQueue, Panel: q.panelists()}
 	if submission.GitURL != "" {
-		job.Needs = gitQueue
+		// A token for pull requests, which must name a branch, is not to choose the default one.
+		job.Needs, job.NamesDefault = gitQueue, submission.Branch == "" && submission.FirstDefaultBranch == ""
 	}
 	return q.Add(ctx, tx, job)
 }
@@ -22,7 +23,7 @@ func (q *Queue) Enqueue(ctx context.Context, tx *sql.Tx, submission store.Submis
 // prepare fetches a submission, and scores it. Where the next step is not this process's to take, it passes the job on.
 func (q *Queue) prepare(ctx context.Context, job store.Job) (queue.Outcome, error) {
 	passOn := func(work store.Work, needs string) queue.Outcome {
-		next := store.Job{Task: store.Task{Work: work, Team: job.Team, Submission: job.Submission}, Needs: needs, Panel: job.Panel}
+		next := store.Job{Task: store.Task{Work: work, Team: job.Team, Submission: job.Submission}, Needs: needs, Panel: job.Panel, NamesDefault: job.NamesDefault}
 		return func(ctx context.Context) error {
 			return q.Store.ReplaceJob(ctx, job, func(tx *sql.Tx) error { return q.Add(ctx, tx, next) })
 		}
@@ -32,7 +33,7 @@ func (q *Queue) prepare(ctx context.Context, job store.Job) (queue.Outcome, erro
 		return nil, err
 	}
 	if submission.SuiteID == "" {
-		if submission.Snapshots, err = q.fetch(ctx, submission); errors.Is(err, store.ErrSealed) && job.Needs != keyQueue {
+		if submission.Snapshots, err = q.fetch(ctx, job, submission); errors.Is(err, store.ErrSealed) && job.Needs != keyQueue {
 			return passOn(scoringWork, keyQueue), nil
 		} else if err != nil {
 			return nil, err

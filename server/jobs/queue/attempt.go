@@ -29,7 +29,7 @@ const (
 // attempt does a job, and ends it in one way or another. River is left to record nothing but a job that could not even be put back.
 func (q *Queue) attempt(ctx context.Context, row *river.Job[store.Job]) error {
 	job, started := row.Args, time.Now()
-	job.ID = row.ID
+	job.ID, job.Queued = row.ID, row.CreatedAt
 	ctx, release := q.held.take(ctx, job)
 	defer release()
 	result, err := q.perform(store.Holding(ctx, job), job)
@@ -40,9 +40,7 @@ func (q *Queue) attempt(ctx context.Context, row *river.Job[store.Job]) error {
 		_ = q.Store.Acquit(context.WithoutCancel(ctx), job.Task) // it only spares other jobs
 	}
 	verdict, step := q.judge(ctx, job, err)
-	seen := monitor.Attempt{Queue: row.Queue, Outcome: verdict, Waited: max(started.Sub(row.CreatedAt), 0), Took: time.Since(started), Details: []slog.Attr{
-		slog.String("kind", string(job.Work)), slog.Int("attempt", 1+job.Deaths+job.Faults), slog.String("team", job.Team), slog.String("submission", job.Submission),
-	}}
+	seen := attemptAt(job, verdict, started)
 	if input, ok := errors.AsType[*source.InputError](err); ok {
 		seen.Details = append(seen.Details, slog.String("reason", input.Message))
 	} else if verdict == "error" || verdict == "failed" && !errors.Is(err, store.ErrNotFound) {
@@ -57,6 +55,13 @@ func (q *Queue) attempt(ctx context.Context, row *river.Job[store.Job]) error {
 		return river.JobSnooze(retryPause)
 	}
 	return nil
+}
+
+// attemptAt describes a try that ends now, for the log and the metrics.
+func attemptAt(job store.Job, verdict string, started time.Time) monitor.Attempt {
+	return monitor.Attempt{Queue: queueOf(job), Outcome: verdict, Waited: max(started.Sub(job.Queued), 0), Took: time.Since(started), Details: []slog.Attr{
+		slog.String("kind", string(job.Work)), slog.Int("attempt", 1+job.Deaths+job.Faults), slog.String("team", job.Team), slog.String("submission", job.Submission),
+	}}
 }
 
 // kindOf fails the work that a worker of a later version may have queued.
@@ -161,9 +166,21 @@ func (q *Queue) fail(ctx context.Context, job store.Job, reason string) error {
 	return q.conclude(ctx, job, func(ctx context.Context) error { return q.kindOf(job).Fail(ctx, job, reason) })
 }
 
-func (q *Queue) failAll(ctx context.Context, jobs []store.Job, reason func(store.Job) string) error {
+// giveUp fails a job that no worker is left to report on.
+func (q *Queue) giveUp(ctx context.Context, job store.Job, reason string) error {
+	err := q.fail(ctx, job, reason)
+	if err == nil {
+		seen := attemptAt(job, "failed", time.Now())
+		seen.Fault = errors.New(reason)
+		q.Monitor.Job(ctx, seen)
+	}
+	return err
+}
+
+// endAll ends each of some jobs that has not ended meanwhile.
+func endAll(jobs []store.Job, end func(store.Job) error) error {
 	for _, job := range jobs {
-		if err := q.fail(ctx, job, reason(job)); err != nil && !errors.Is(err, store.ErrJobEnded) {
+		if err := end(job); err != nil && !errors.Is(err, store.ErrJobEnded) {
 			return err
 		}
 	}

@@ -178,7 +178,7 @@ func (q *Queue) CancelSome(ctx context.Context, team, id string, meant func(stor
 		if jobs = slices.DeleteFunc(jobs, func(job store.Job) bool { return !meant(job) }); err != nil || len(jobs) == 0 {
 			return err
 		}
-		if err := q.failAll(ctx, jobs, func(store.Job) string { return "it was cancelled" }); err != nil {
+		if err := endAll(jobs, func(job store.Job) error { return q.fail(ctx, job, "it was cancelled") }); err != nil {
 			return err
 		}
 	}

@@ -31,15 +31,26 @@ func (q *Queue) failUnserved(ctx context.Context) error {
 	q.unserved.Store(&since)
 	for needs, start := range since {
 		// No other worker can join a database that is not shared.
-		if q.Store.Shared() && (q.Patience == 0 || time.Since(start) < q.Patience) {
+		patient := q.Store.Shared()
+		if patient && (q.Patience == 0 || time.Since(start) < q.Patience) {
 			continue
 		}
 		jobs, err := q.Store.JobsNeeding(ctx, needs)
-		if err := cmp.Or(err, q.failAll(ctx, jobs, func(job store.Job) string { return "there was no worker that " + q.Ability(job) })); err != nil {
+		jobs = slices.DeleteFunc(jobs, func(job store.Job) bool { return patient && time.Now().Before(q.deadline(job, start)) })
+		if err := cmp.Or(err, endAll(jobs, func(job store.Job) error { return q.giveUp(ctx, job, "there was no worker that "+q.Ability(job)) })); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// deadline is when a job has waited long enough, given since when no worker has offered what it needs.
+func (q *Queue) deadline(job store.Job, unserved time.Time) time.Time {
+	// A suspect is put back over and over by workers that cannot take it.
+	if job.Queued.After(unserved) && !suspect(job) {
+		return job.Queued.Add(q.Patience)
+	}
+	return unserved.Add(q.Patience)
 }
 
 // Obstacle describes the first of a submission's jobs that no live worker can take, if there is one.
@@ -52,7 +63,7 @@ func (q *Queue) Obstacle(ctx context.Context, submission store.Submission) (stri
 	for _, job := range jobs {
 		switch start, waits := since[job.Needs]; {
 		case waits && q.Patience > 0:
-			return fmt.Sprintf("there is no worker that %s; unless one is started, it fails at %s UTC", q.Ability(job), start.Add(q.Patience).UTC().Format("15:04")), nil
+			return fmt.Sprintf("there is no worker that %s; unless one is started, it fails at %s UTC", q.Ability(job), q.deadline(job, start).UTC().Format("15:04")), nil
 		case waits:
 			return "there is no worker that " + q.Ability(job), nil
 		}

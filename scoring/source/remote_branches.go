@@ -1,0 +1,36 @@
+package source
+
+import (
+	"context"
+	"strings"
+)
+
+// branches returns the remote's default branch, and the other branch that a fetched ref is on, if it names one.
+// A pull request's ref counts as a branch. Of a tag or a commit, nothing is known.
+func (d *download) branches(ctx context.Context, ref string) (byDefault, other string, _ error) {
+	name := refParts.FindStringSubmatch(ref)[1]
+	local := strings.TrimPrefix(name, "origin/")
+	listing, err := d.output(ctx, "ls-remote", "--symref", "--", d.from.address, "HEAD", name, local)
+	has := map[string]bool{}
+	for line := range strings.Lines(listing) {
+		target, listed, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		if branch, symbolic := strings.CutPrefix(target, "ref: refs/heads/"); symbolic && listed == "HEAD" {
+			byDefault = branch
+		}
+		has[listed] = true
+	}
+	// This is the order in which git tries them.
+	for _, name := range []string{name, local} {
+		for _, prefix := range []string{"", "refs/", "refs/tags/", "refs/heads/"} {
+			full := prefix + name
+			switch branch := strings.TrimPrefix(full, "refs/heads/"); {
+			case !has[full]:
+			case full == "HEAD", strings.HasPrefix(full, "refs/tags/"), branch == byDefault:
+				return byDefault, "", err
+			default:
+				return byDefault, branch, err
+			}
+		}
+	}
+	return byDefault, "", err
+}
