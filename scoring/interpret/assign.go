@@ -136,8 +136,9 @@ func (w *walker) settle(name string, v *value, env *scope) *value {
 	}
 	container := v.is(code.List) || v.is(code.Map)
 	switch role := v.term.role(); {
-	case w.phase != testing && v.is(code.Other) && (role == Pure || role == Neutral): // Only its type is written, so something else fills it.
-		return v.with(outer)
+	// It is given no value, so something else fills it, such as an earlier test.
+	case w.phase != testing && (v == nothing || v.is(code.Other) && (role == Pure || role == Neutral)):
+		return v.with(outer | conduit)
 	case v.isFunction() || v.term != nil && !v.has(beyond):
 		return v
 	case w.phase == collecting && container:

@@ -24,6 +24,9 @@ func (w *walker) memberAt(object *value, name string, a at) *value {
 	if !a.node.Has(code.Imports) && !a.node.Kid(0).Is(code.Import) {
 		w.reachInto(object, name, a)
 	}
+	if w.source.Has(name, outline.Extension) { // It may extend any type.
+		w.touched |= conduit
+	}
 	return w.touch(w.member(object, name, a), name)
 }
 

@@ -37,7 +37,7 @@ func dialect(r runner) *is.Dialect {
 		Ambient:           strings.Fields("expect assert it test describe beforeEach afterEach beforeAll afterAll vi jest sinon waitFor expectTypeOf"),
 		Constructors:      []string{"constructor"},
 		PublicUnderscored: strings.Fields("_id _links _embedded _count __typename __esModule _default _catch _void _null _enum _function _undefined _instanceof"),
-		Standalone:        regexp.MustCompile(`^(?:(?:node:)?(?:assert(?:/strict)?|crypto|path|url|util)|node:test|@jest/globals|chai|mocha|vitest)$`),
+		Standalone:        regexp.MustCompile(`^(?:(?:node:)?(?:assert(?:/strict)?|crypto|path|url|util)|(?:node|bun):test|@jest/globals|chai|mocha|vitest)$`),
 		BlockScope:        true,
 	}
 }
