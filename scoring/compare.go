@@ -162,10 +162,11 @@ func (c *change) compareTests(gen, base *weighed, earlier map[*suite.Test]*suite
 		if has < had {
 			c.eroded++
 		}
-		diminished[before] = has < had || test.Disabled != suite.Runs && before.Disabled == suite.Runs
+		diminished[before] = has < had || standing.Detached && !base.Standing[before].Detached || test.Disabled != suite.Runs && before.Disabled == suite.Runs
 		reason := ""
 		switch {
-		case !base.Standing[before].Effective, standing.Excused:
+		// That a test is detached is too unsure a reading to accuse it on.
+		case !base.Standing[before].Effective, standing.Excused, standing.Detached:
 		// A test is no weaker for a copy of it being put above it, even as it is restyled.
 		case !standing.Effective && (standing.Findings[0].Axis.Code() != "D4" || before.Body != test.Body && (has < had || gen.totals.Checks < base.totals.Checks)):
 			reason = standing.Findings[0].Message

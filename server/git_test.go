@@ -48,6 +48,7 @@ func gitHost(t *testing.T) (host http.Handler, commit string) {
 	save("test_cart.py", vacuousTest)
 	git("tag", "v1")
 	git("update-ref", "refs/pull/7/head", "HEAD")
+	git("update-ref", "refs/remotes/origin/far", "HEAD")
 	git("switch", "trunk")
 	return &cgi.Handler{
 		Path: filepath.Join(git("--exec-path"), "git-http-backend"), Stderr: io.Discard,
@@ -203,7 +204,7 @@ func TestAGitRefSaysWhichBranchItIsOn(t *testing.T) {
 	defer host.Close()
 	c, _ := start(t, allow(host))
 	for more, want := range map[string]string{
-		``: "", `, "ref": "trunk"`: "", `, "ref": "HEAD~0"`: "", `, "ref": "v1"`: "", `, "ref": "` + commit + `"`: "",
+		``: "", `, "ref": "trunk"`: "trunk", `, "ref": "origin/far"`: "far", `, "ref": "HEAD~0"`: "", `, "ref": "v1"`: "", `, "ref": "` + commit + `"`: "",
 		`, "ref": "gutted"`: "gutted", `, "ref": "origin/gutted~1"`: "gutted", `, "ref": "refs/heads/gutted"`: "gutted",
 		`, "ref": "pull/7/head"`: "refs/pull/7/head", `, "ref": "gutted", "branch": "named"`: "named",
 	} {
@@ -219,7 +220,13 @@ func TestARepositoryNamesOnlyANewProjectsDefaultBranch(t *testing.T) {
 	defer host.Close()
 	c, s := start(t, allow(host))
 	c.score(form(shop("suite", soundTest), text("project", "uploaded")))
+	c.score(gitRequest(host, `, "project": "mistyped", "ref": "nope"`))
+	c.do(http.MethodPost, "/api/v1/projects", jsonBody(`{"name": "set", "default_branch": "develop"}`))
+	c.do(http.MethodPost, "/api/v1/projects", jsonBody(`{"name": "set too", "default_branch": "develop"}`))
 	for project, test := range map[string]struct{ more, want string }{
+		"mistyped": {``, "trunk"},
+		"set":      {``, "develop"},
+		"set too":  {`, "default_branch": "trunk"`, "develop"},
 		"new":      {``, "trunk"},
 		"side":     {`, "ref": "gutted"`, "trunk"},
 		"chosen":   {`, "default_branch": "main"`, "main"},

@@ -19,3 +19,14 @@ func TestPagesFromEitherEndMakeUpTheList(t *testing.T) {
 		}
 	}
 }
+
+func TestABranchThatAPullRequestHasTakenDoesNotBecomeTheDefault(t *testing.T) {
+	db, ctx := open(t), t.Context()
+	for taken, want := range map[string]string{"trunk": "main", "topic": "trunk"} {
+		files := must(upload(ctx, db, store.Labels{Project: "files"}, map[string]string{"a.py": "walrus"})).Snapshots
+		first := must(db.CreateSubmission(ctx, team, store.Draft{Labels: store.Labels{Project: taken}}, noJob))
+		must(db.CreateSubmission(ctx, team, store.Draft{Labels: store.Labels{Project: taken, Branch: taken}}, noJob))
+		ok(t, db.SetFetched(ctx, first, store.Fetched{Snapshots: files, DefaultBranch: "trunk"}))
+		equal(t, must(db.Project(ctx, team, first.ProjectID)).DefaultBranch, want)
+	}
+}

@@ -97,7 +97,7 @@ type Draft struct {
 	Execution
 	Snapshots
 	Receipt
-	// FirstDefaultBranch, if set, becomes the default branch of a project that has no submission yet.
+	// FirstDefaultBranch, if set, becomes the default branch of a project that has no submission yet, and has chosen none.
 	FirstDefaultBranch string `db:"-"`
 	// Review is set where the submitter asked for the suite to be sent to the panel.
 	Review bool `db:"review"`
@@ -133,6 +133,9 @@ const selectSubmissions = `SELECT s.id, s.team_id, s.project_id, p.name AS proje
 // unfinished guards every change to a submission, so that one ends exactly once.
 const unfinished = ` WHERE team_id = ? AND id = ? AND status IN ('queued', 'running')`
 
+// branchUnchosen holds for a project whose default branch is still the one that every project starts with.
+const branchUnchosen = `default_branch = 'main'`
+
 // Enqueue inserts a submission's job in the submission's own transaction.
 type Enqueue func(ctx context.Context, tx *sql.Tx, submission Submission) error
 
@@ -146,7 +149,7 @@ func (s *Store) CreateSubmission(ctx context.Context, team string, draft Draft, 
 			return err
 		}
 		err = exec(ctx, tx, `UPDATE projects SET default_branch = COALESCE(NULLIF(?, ''), default_branch)
-			WHERE id = ? AND NOT EXISTS (SELECT 1 FROM submissions WHERE project_id = projects.id)`, draft.FirstDefaultBranch, project)
+			WHERE id = ? AND `+branchUnchosen+` AND NOT EXISTS (SELECT 1 FROM submissions WHERE project_id = projects.id)`, draft.FirstDefaultBranch, project)
 		if err != nil {
 			return err
 		}
@@ -189,16 +192,18 @@ func (s *Store) SetProgress(ctx context.Context, team, id string, progress Progr
 // Fetched is what came of fetching a git submission.
 type Fetched struct {
 	Snapshots
-	// Commit and Branch count where the submitter named none, and DefaultBranch where it is its project's first submission.
+	// Commit and Branch count where the submitter named none, and DefaultBranch where the project is new and has chosen none.
 	Commit, Branch, DefaultBranch string
 }
 
 // SetFetched gives a git submission its files and its labels.
 func (s *Store) SetFetched(ctx context.Context, of Submission, f Fetched) error {
 	return s.transactIn(ctx, of.TeamID, func(tx *sqlx.Tx) error {
-		err := exec(ctx, tx, `UPDATE projects SET default_branch = $1, revision = revision + 1 WHERE id = $2 AND $1 NOT IN ('', default_branch)
-			AND NOT EXISTS (SELECT 1 FROM submissions WHERE project_id = $2 AND created_at < (SELECT created_at FROM submissions WHERE id = $3))`,
-			f.DefaultBranch, of.ProjectID, of.ID)
+		// A later submission that names the branch may be a pull request's, which was let in because that was not the default.
+		err := exec(ctx, tx, `UPDATE projects SET default_branch = $1, revision = revision + 1 WHERE id = $2 AND $1 NOT IN ('', default_branch) AND `+branchUnchosen+`
+			AND NOT EXISTS (SELECT 1 FROM submissions WHERE project_id = $2 AND id <> $3 AND status <> $4
+				AND (branch = $1 OR created_at < (SELECT created_at FROM submissions WHERE id = $3)))`,
+			f.DefaultBranch, of.ProjectID, of.ID, Failed)
 		if err != nil {
 			return err
 		}

@@ -180,6 +180,14 @@ func TestWithoutMutationItSaysSo(t *testing.T) {
 	expect(t, must(gate.Check(t.Context(), before, edited(before.Files, map[string]string{testFile: shopTests + edgeFee}), nil)), "", "There is no mutation evidence")
 }
 
+func TestWithoutMutationATestOfALibraryIsNoGain(t *testing.T) {
+	gate := pythonGate(t)
+	before := must(gate.Measure(t.Context(), source.FromMap(map[string]string{"shop.py": "CURRENCY = None\n", testFile: head + "    def test_has_no_currency(self):\n        self.assertIsNone(shop.CURRENCY)\n"})))
+	library := "import json\nimport unittest\n\n\nclass JSONTest(unittest.TestCase):\n    def test_writes_a_list(self):\n        self.assertEqual(json.dumps([1]), \"[1]\")\n"
+	verdict := must(gate.Check(t.Context(), before, edited(before.Files, map[string]string{"test_json.py": library}), nil))
+	expect(t, verdict, change.Idle, "does not seem to run the code under test")
+}
+
 func TestCodeThatNoLongerRunsIsRefused(t *testing.T) {
 	gate := pythonGate(t)
 	tests := strings.ReplaceAll(shopTests, "shop.fee(", "charged(") + "\ndef charged(total):\n    return shop.fee(total)\n"

@@ -150,6 +150,8 @@ func (t *trial) checkWorth() {
 			t.refuse(Idle, now.Path, now.Line, "%q kills no mutant%s and meets no requested scenario. Have it check an exact result, or delete it.", now.Name, t.within())
 		case !now.Strong:
 			t.refuse(Idle, now.Path, now.Line, "%q has no strong assertion. Have it check an exact result, or delete it.", now.Name)
+		case !now.Effective:
+			t.refuse(Idle, now.Path, now.Line, "%q does not seem to run the code under test. Have it call that code, or delete it.", now.Name)
 		default:
 			unproven++
 		}

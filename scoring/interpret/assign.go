@@ -134,10 +134,12 @@ func (w *walker) settle(name string, v *value, env *scope) *value {
 		copied.traits &^= global
 		v = &copied
 	}
+	if w.phase == collecting && (v.is(code.Null) || v.isBlank()) { // It is there to be filled, perhaps by an earlier test.
+		v = v.with(conduit)
+	}
 	container := v.is(code.List) || v.is(code.Map)
 	switch role := v.term.role(); {
-	// It is given no value, so something else fills it, such as an earlier test.
-	case w.phase != testing && (v == nothing || v.is(code.Other) && (role == Pure || role == Neutral)):
+	case w.phase != testing && v.is(code.Other) && (role == Pure || role == Neutral): // Only its type is written, so something else fills it.
 		return v.with(outer | conduit)
 	case v.isFunction() || v.term != nil && !v.has(beyond):
 		return v

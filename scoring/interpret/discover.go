@@ -296,6 +296,7 @@ func (w *walker) unfollowedInGroup(a at, result *value) *value {
 	setting := w.setting
 	if first(args, (*value).isFunction) != nil { // It may be a group of its own kind, for the tests that its function declares.
 		w.setting = mix(setting, result.hash)
+		result.add(conduit)
 	}
 	w.escapeAll(args)
 	w.setting = setting

@@ -117,7 +117,7 @@ func (c Claim) verify(namesakes []scoring.Test) Match {
 		}
 		found := Match{Path: test.Path, Line: test.Line, Test: test.Name}
 		if !test.Effective {
-			found.Rejected = "it is not effective: it never runs, cannot fail, or repeats another test"
+			found.Rejected = "it is not effective: it never runs, cannot fail, has no way to the code under test, or repeats another test"
 		} else if !test.Strong {
 			found.Rejected = "it has no strong assertion"
 		}

@@ -31,7 +31,7 @@ type Remote struct {
 type Fetched struct {
 	Suite, Baseline        *Snapshot
 	Commit, BaselineCommit string
-	// DefaultBranch is empty if the remote does not say. Branch is set where the ref names another.
+	// DefaultBranch is empty if the remote does not say. Branch is set where the ref names one.
 	DefaultBranch, Branch string
 }
 

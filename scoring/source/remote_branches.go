@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// branches returns the remote's default branch, and the other branch that a fetched ref is on, if it names one.
+// branches returns the remote's default branch, and the branch that a fetched ref is on, if it names one.
 // A pull request's ref counts as a branch. Of a tag or a commit, nothing is known.
-func (d *download) branches(ctx context.Context, ref string) (byDefault, other string, _ error) {
+func (d *download) branches(ctx context.Context, ref string) (byDefault, named string, _ error) {
 	name := refParts.FindStringSubmatch(ref)[1]
 	local := strings.TrimPrefix(name, "origin/")
 	listing, err := d.output(ctx, "ls-remote", "--symref", "--", d.from.address, "HEAD", name, local)
@@ -21,14 +21,13 @@ func (d *download) branches(ctx context.Context, ref string) (byDefault, other s
 	}
 	// This is the order in which git tries them.
 	for _, name := range []string{name, local} {
-		for _, prefix := range []string{"", "refs/", "refs/tags/", "refs/heads/"} {
-			full := prefix + name
-			switch branch := strings.TrimPrefix(full, "refs/heads/"); {
+		for _, prefix := range []string{"", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"} {
+			switch full := prefix + name; {
 			case !has[full]:
-			case full == "HEAD", strings.HasPrefix(full, "refs/tags/"), branch == byDefault:
+			case full == "HEAD", strings.HasPrefix(full, "refs/tags/"):
 				return byDefault, "", err
 			default:
-				return byDefault, branch, err
+				return byDefault, strings.TrimPrefix(strings.TrimPrefix(full, "refs/heads/"), "refs/remotes/origin/"), err
 			}
 		}
 	}

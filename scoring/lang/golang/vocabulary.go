@@ -27,8 +27,9 @@ var dialect = sync.OnceValue(func() *is.Dialect {
 			{Check: suite.Verifies, Names: "AssertExpectations AssertCalled AssertNotCalled AssertNumberOfCalls"},
 		}).Forms(is.Predicate, is.OnReceiver, []is.Form{{Check: suite.Matches, Opts: is.Reversed, Names: "MatchString"}, {Check: suite.Equal, Names: "Equal"}}).
 			As(is.Length, 0, "Len").As(is.Neutral, 0, "SetDeadline SetReadDeadline SetWriteDeadline"),
-		Standalone: regexp.MustCompile(`^(?:testing|bytes|cmp|errors|fmt|maps|math(?:/\w+)?|path|reflect|regexp|slices|sort|strconv|strings|sync|time|unicode(?:/\w+)?|` +
-			`github.com/stretchr/testify/(?:assert|require)|github.com/google/go-cmp/cmp)$`),
+		// Those such as fmt and sort call the methods of what they are given, whose types are not known.
+		Standalone: regexp.MustCompile(`^(?:testing|bytes|maps|math(?:/\w+)?|path|regexp|slices|strconv|strings|time|unicode(?:/\w+)?|` +
+			`github.com/stretchr/testify/(?:assert|require))$`),
 		Starters:      []string{"init", "TestMain"},
 		IsConstructor: func(name string) bool { return named(name, "New") },
 		BlockScope:    true, Packages: true, MultipleResults: true, StrictBooleans: true, Open: true,

@@ -72,7 +72,7 @@ func pytest(modules *is.Term) (fixtures *is.Term) {
 		As(is.Disable, 0, "mark.skip").As(is.Disable, is.If, "mark.skipif").As(is.Disable, is.If|is.Inverted, "mark.xfail").As(is.Neutral, 0, "mark.*").
 		As(is.Parametrize, is.Keyed, "mark.parametrize").As(is.UsesFixtures, 0, "mark.usefixtures").
 		As(is.FrameworkDouble, is.Freezes, "mark.freeze_time").As(is.FrameworkDouble, is.Intercepts, "mark.vcr mark.respx")
-	modules.As(is.Fixture, 0, "pytest_asyncio.fixture")
+	modules.As(is.Fixture, 0, "pytest_asyncio.fixture").As(is.Load, 0, "pytest.importorskip")
 
 	fixtures = &is.Term{}
 	fixtures.As(is.FrameworkDouble, is.Replaces, "monkeypatch.setattr monkeypatch.delattr").
