@@ -50,7 +50,7 @@ func (f *finisher) imports(statements []*code.Node) []*code.Node {
 		} else {
 			f.stars = append(f.stars, module.Text)
 		}
-		known := library(module.Text) != nil && !(n.Is(code.Assign) && f.isNeighbour(parts))
+		known := library(module.Text) != nil && (!n.Is(code.Assign) || !f.isNeighbour(parts))
 		if known && !strings.HasPrefix(module.Text, "kotlinx.") || vendor(module.Text) != vendor(f.file.Package) && (known || publishers[parts[0]]) {
 			if class := slices.IndexFunc(parts, capitalised); !known && class >= 0 { // It may be test code from another vendor's package.
 				*slot = Node(n, code.Import, strings.Join(parts[:class+1], "."))
