@@ -146,6 +146,9 @@ func (a *assessment) languages() []LanguageShare {
 	return shares
 }
 
+// NoRepair is the repair of a note that has no advice.
+const NoRepair = "Nothing needs to change."
+
 // maxSnippet bounds the characters quoted from a line.
 const maxSnippet = 200
 
@@ -168,7 +171,7 @@ func (a *assessment) describe(findings []*rules.Finding, snapshot *source.Snapsh
 			d.Snippet = fmt.Sprintf("%.*s", maxSnippet, strings.TrimSpace(lines[finding.Line-1]))
 		}
 		if finding.Severity == rules.Note {
-			d.Repair = cmp.Or(finding.Repair, "Nothing needs to change.")
+			d.Repair = cmp.Or(finding.Repair, NoRepair)
 		}
 		identity := d.Axis + "\x00" + d.Path
 		if finding.Own {
