@@ -46,7 +46,7 @@ func Needs(file string) bool {
 func Score(ctx context.Context, snapshot *source.Snapshot, options Options) (*Scorecard, error) {
 	// Reading makes much garbage and keeps little. Untouched, this costs no memory, and spares small heaps most collections.
 	defer runtime.KeepAlive(make([]byte, min(4<<20+16*snapshot.Size(), 28<<20)))
-	chosen, err := options.languages()
+	chosen, err := languagesNamed(options.Lang)
 	if err != nil {
 		return nil, err
 	}
@@ -147,22 +147,22 @@ func (j *job) scorecard(s, base *suite.Suite, inForce settings.Settings) *Scorec
 
 // CheckLang returns the error that Score would give for a language that it does not know.
 func CheckLang(name string) error {
-	_, err := Options{Lang: name}.languages()
+	_, err := languagesNamed(name)
 	return err
 }
 
-func (o Options) languages() ([]*lang.Language, error) {
-	if o.Lang == "" {
+func languagesNamed(name string) ([]*lang.Language, error) {
+	if name == "" {
 		return languages, nil
 	}
 	var names []string
 	for _, language := range languages {
-		if slices.Contains(language.Names, strings.ToLower(o.Lang)) {
+		if slices.Contains(language.Names, strings.ToLower(name)) {
 			return []*lang.Language{language}, nil
 		}
 		names = append(names, language.Names...)
 	}
-	return nil, fmt.Errorf("unknown language %q: choose one of %s", o.Lang, strings.Join(names, ", "))
+	return nil, fmt.Errorf("unknown language %q: choose one of %s", name, strings.Join(names, ", "))
 }
 
 func (o Options) reading() lang.Options {

@@ -51,7 +51,8 @@ func (c *change) verdict() (Verdict, string) {
 			return Worse, fmt.Sprintf("It has %s of the kind “%s” (%s).", english.Plural(c.added[axis], "new finding", "new findings"), strings.ToLower(axis.Title), code)
 		}
 	}
-	if c.Losses > c.Wins && fall > scoreMargin && c.edited > 1 {
+	declined := c.Losses > c.Wins && fall > scoreMargin
+	if declined && c.edited > 1 {
 		return Worse, fmt.Sprintf("It has %s, and the score fell %s.", tally, scores)
 	}
 
@@ -71,7 +72,7 @@ func (c *change) verdict() (Verdict, string) {
 		return Same, c.mutants.reason
 	case c.Wins == 0 && c.Losses == 0:
 		return Same, "No axis changed by enough to matter."
-	case c.Losses > c.Wins && fall > scoreMargin:
+	case declined:
 		return Same, fmt.Sprintf("It has %s, and the score went %s, but too few tests changed to call it worse.", tally, scores)
 	case c.Wins <= c.Losses:
 		return Same, fmt.Sprintf("It has %s, and the score went %s.", tally, scores)

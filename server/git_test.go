@@ -56,6 +56,14 @@ func gitHost(t *testing.T) (host http.Handler, commit string) {
 	}, git("rev-parse", "gutted")
 }
 
+func publicHost(t *testing.T) (host *httptest.Server, commit string) {
+	t.Helper()
+	handler, commit := gitHost(t)
+	host = httptest.NewServer(handler)
+	t.Cleanup(host.Close)
+	return host, commit
+}
+
 func allow(hosts ...*httptest.Server) func(*server.Config) {
 	return func(config *server.Config) {
 		for _, host := range hosts {
@@ -70,9 +78,8 @@ func gitRequest(host *httptest.Server, more string) body {
 
 func TestGitRefIsComparedWithItsBaseline(t *testing.T) {
 	t.Parallel()
-	handler, commit := gitHost(t)
-	host, gone := httptest.NewServer(handler), httptest.NewServer(handler)
-	defer host.Close()
+	host, commit := publicHost(t)
+	gone := httptest.NewServer(host.Config.Handler)
 	c, _ := start(t, allow(host, gone))
 	gone.Close()
 
@@ -199,9 +206,7 @@ func TestCredentialHostIsTakenAsPeopleTypeIt(t *testing.T) {
 
 func TestAGitRefSaysWhichBranchItIsOn(t *testing.T) {
 	t.Parallel()
-	handler, commit := gitHost(t)
-	host := httptest.NewServer(handler)
-	defer host.Close()
+	host, commit := publicHost(t)
 	c, _ := start(t, allow(host))
 	for more, want := range map[string]string{
 		``: "", `, "ref": "trunk"`: "trunk", `, "ref": "origin/far"`: "far", `, "ref": "HEAD~0"`: "", `, "ref": "v1"`: "", `, "ref": "` + commit + `"`: "",
@@ -215,9 +220,7 @@ func TestAGitRefSaysWhichBranchItIsOn(t *testing.T) {
 
 func TestARepositoryNamesOnlyANewProjectsDefaultBranch(t *testing.T) {
 	t.Parallel()
-	handler, _ := gitHost(t)
-	host := httptest.NewServer(handler)
-	defer host.Close()
+	host, _ := publicHost(t)
 	c, s := start(t, allow(host))
 	c.score(form(shop("suite", soundTest), text("project", "uploaded")))
 	c.score(gitRequest(host, `, "project": "mistyped", "ref": "nope"`))

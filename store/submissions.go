@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -196,6 +198,11 @@ type Fetched struct {
 	Commit, Branch, DefaultBranch string
 }
 
+// branchName makes text of a branch's name, which to git is any bytes.
+func branchName(name string) string {
+	return fmt.Sprintf("%.*s", longestName, strings.ToValidUTF8(name, "\uFFFD"))
+}
+
 // SetFetched gives a git submission its files and its labels.
 func (s *Store) SetFetched(ctx context.Context, of Submission, f Fetched) error {
 	return s.transactIn(ctx, of.TeamID, func(tx *sqlx.Tx) error {
@@ -203,13 +210,13 @@ func (s *Store) SetFetched(ctx context.Context, of Submission, f Fetched) error 
 		err := exec(ctx, tx, `UPDATE projects SET default_branch = $1, revision = revision + 1 WHERE id = $2 AND $1 NOT IN ('', default_branch) AND `+branchUnchosen+`
 			AND NOT EXISTS (SELECT 1 FROM submissions WHERE project_id = $2 AND id <> $3 AND status <> $4
 				AND (branch = $1 OR created_at < (SELECT created_at FROM submissions WHERE id = $3)))`,
-			f.DefaultBranch, of.ProjectID, of.ID, Failed)
+			branchName(f.DefaultBranch), of.ProjectID, of.ID, Failed)
 		if err != nil {
 			return err
 		}
 		return exec(ctx, tx, `UPDATE submissions SET suite_id = ?, baseline_id = NULLIF(?, ''), whole_suite_id = NULLIF(?, ''), whole_baseline_id = NULLIF(?, ''),
 			commit_id = COALESCE(NULLIF(commit_id, ''), ?), branch = COALESCE(NULLIF(branch, ''), ?)`+unfinished,
-			f.SuiteID, f.BaselineID, f.WholeSuiteID, f.WholeBaselineID, f.Commit, f.Branch, of.TeamID, of.ID)
+			f.SuiteID, f.BaselineID, f.WholeSuiteID, f.WholeBaselineID, f.Commit, branchName(f.Branch), of.TeamID, of.ID)
 	})
 }
 

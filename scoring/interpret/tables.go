@@ -38,7 +38,7 @@ func rowsOf(v *value) []*value {
 
 // isWrittenOut reports whether the value's arguments are the items of a collection, which may be of a type that the tests name.
 func (v *value) isWrittenOut() bool {
-	return v.is(code.List) || v.is(code.Map) || v.is(code.Call) && v.has(listed)
+	return v.is(code.List) || v.is(code.Map) || v.has(listed)
 }
 
 // elementOf returns what stands for each element of a collection, and counts its rows in the position.

@@ -18,7 +18,7 @@ type Finding struct {
 	Own      bool
 	Severity Severity
 	Message  string
-	// Repair is set where the advice is not that of the axis.
+	// Repair is set for a note that has advice.
 	Repair string
 	// Key identifies what was found, wherever it stands.
 	Key uint64

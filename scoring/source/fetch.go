@@ -25,6 +25,8 @@ type Remote struct {
 	// Path is a subfolder; empty is the whole repository.
 	Path       string
 	Credential *Credential
+	// Branches asks for Fetched's branches, which takes one more request.
+	Branches bool
 }
 
 // Fetched is what a Remote held. Baseline is nil when none was asked for.
@@ -69,7 +71,7 @@ func (f Fetcher) Fetch(ctx context.Context, remote Remote, options Options) (*Fe
 	if _, err := clone.output(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
 		return nil, err
 	}
-	fetched, err := clone.take(ctx, cmp.Or(strings.TrimSpace(remote.Ref), "HEAD"), strings.TrimSpace(remote.BaselineRef))
+	fetched, err := clone.take(ctx, cmp.Or(strings.TrimSpace(remote.Ref), "HEAD"), strings.TrimSpace(remote.BaselineRef), remote.Branches)
 	if failure, ok := errors.AsType[*gitError](err); ok {
 		return nil, clone.explain(failure)
 	}
@@ -122,13 +124,15 @@ type download struct {
 	subfolder  string
 }
 
-func (d *download) take(ctx context.Context, ref, baselineRef string) (_ *Fetched, err error) {
+func (d *download) take(ctx context.Context, ref, baselineRef string, withBranches bool) (_ *Fetched, err error) {
 	fetched := &Fetched{}
 	if fetched.Commit, err = d.find(ctx, ref, 1); err != nil {
 		return nil, err
 	}
-	if fetched.DefaultBranch, fetched.Branch, err = d.branches(ctx, ref); err != nil {
-		return nil, err
+	if withBranches {
+		if fetched.DefaultBranch, fetched.Branch, err = d.branches(ctx, ref); err != nil {
+			return nil, err
+		}
 	}
 	if fetched.Suite, err = d.snapshot(ctx, revision{ref, fetched.Commit, d.subfolder}, d.options); err != nil || baselineRef == "" {
 		return fetched, err
@@ -174,6 +178,11 @@ const wholeHistory = math.MaxInt32
 // refParts splits a ref into its name and its ancestry. The name can hold nothing that would make it an option, a pattern or a refspec.
 var refParts = regexp.MustCompile(`^([^-+~^:?*\[\\\x00-\x20\x7f][^~^:?*\[\\\x00-\x20\x7f]*)((?:[~^]\d{0,6})*)$`)
 
+// spellings lists what a remote may call a ref, since people name a branch as their own clone does.
+func spellings(name string) []string {
+	return slices.Compact([]string{name, strings.TrimPrefix(name, "origin/")})
+}
+
 // fetchCommit downloads a ref with depth commits of its history. It returns "" when the remote has no such ref.
 func (d *download) fetchCommit(ctx context.Context, ref string, depth int) (string, error) {
 	parts := refParts.FindStringSubmatch(ref)
@@ -185,8 +194,7 @@ func (d *download) fetchCommit(ctx context.Context, ref string, depth int) (stri
 		generations, _ := strconv.Atoi(step[1])
 		depth = min(depth+max(generations, 1), wholeHistory)
 	}
-	// People name a branch as their own clone does.
-	for _, candidate := range slices.Compact([]string{name, strings.TrimPrefix(name, "origin/")}) {
+	for _, candidate := range spellings(name) {
 		err := d.fetch(ctx, depth, "+"+candidate+":refs/wanted")
 		if err == nil {
 			return d.resolve(ctx, "refs/wanted"+ancestry)

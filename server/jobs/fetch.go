@@ -3,7 +3,6 @@ package jobs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"strings"
 
@@ -34,7 +33,7 @@ func (q *Queue) fetch(ctx context.Context, job store.Job, submission store.Submi
 	if err := q.Store.SetProgress(ctx, team, submission.ID, store.Progress{Stage: store.Fetching}); err != nil {
 		return none, err
 	}
-	remote := source.Remote{URL: submission.GitURL, Ref: submission.Ref, BaselineRef: submission.BaselineRef, Path: submission.Path}
+	remote := source.Remote{URL: submission.GitURL, Ref: submission.Ref, BaselineRef: submission.BaselineRef, Path: submission.Path, Branches: submission.Branch == ""}
 	options := Taking(q.Limits, submission.Execution)
 	fetched, err := q.fetchAs(ctx, team, remote, options)
 	if err != nil {
@@ -53,16 +52,11 @@ func (q *Queue) fetch(ctx context.Context, job store.Job, submission store.Submi
 	if err != nil {
 		return none, err
 	}
-	found := store.Fetched{Snapshots: snapshots, Commit: fetched.Commit, Branch: label(fetched.Branch)}
+	found := store.Fetched{Snapshots: snapshots, Commit: fetched.Commit, Branch: fetched.Branch}
 	if job.NamesDefault {
-		found.DefaultBranch = label(fetched.DefaultBranch)
+		found.DefaultBranch = fetched.DefaultBranch
 	}
 	return snapshots, q.Store.SetFetched(ctx, submission, found)
-}
-
-// label makes text of a branch's name, which to git is any bytes.
-func label(branch string) string {
-	return fmt.Sprintf("%.200s", strings.ToValidUTF8(branch, "\uFFFD"))
 }
 
 // fetchAs uses the team's credential for the host, if it has one.
