@@ -150,6 +150,7 @@ func TestEachJobHasItsOwnPatienceAndIsCountedWhenItFails(t *testing.T) {
 	}
 	log.await(t, "submission", second)
 	contains(t, log.metrics(t), `assay_jobs_total{outcome="failed",queue="read"} 2`)
+	equal(t, strings.Contains(log.metrics(t), `assay_job_duration_seconds_count{queue="read"}`), false) // No worker spent time on them.
 }
 
 func TestAServerOnSQLiteHasToRead(t *testing.T) {

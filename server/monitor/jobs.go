@@ -13,7 +13,8 @@ import (
 // Attempt is one try at a job, once it has ended.
 type Attempt struct {
 	Queue, Outcome string
-	Waited, Took   time.Duration
+	// Waited and Took are zero for a job that was given up with no worker at it.
+	Waited, Took time.Duration
 	// Fault is set where the server, and not the submission, is to blame.
 	Fault error
 	// Details are for the log alone.
@@ -23,8 +24,10 @@ type Attempt struct {
 // Job logs and counts an attempt.
 func (m *Monitor) Job(ctx context.Context, a Attempt) {
 	m.jobs.WithLabelValues(a.Queue, a.Outcome).Inc()
-	m.jobTimes.WithLabelValues(a.Queue).Observe(a.Took.Seconds())
-	m.waitTimes.WithLabelValues(a.Queue).Observe(a.Waited.Seconds())
+	if a.Took > 0 {
+		m.jobTimes.WithLabelValues(a.Queue).Observe(a.Took.Seconds())
+		m.waitTimes.WithLabelValues(a.Queue).Observe(a.Waited.Seconds())
+	}
 	level, line := slog.LevelInfo, append([]slog.Attr{
 		slog.String("queue", a.Queue), slog.String("outcome", a.Outcome), slog.Duration("waited", a.Waited), slog.Duration("took", a.Took),
 	}, a.Details...)

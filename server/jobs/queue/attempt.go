@@ -171,7 +171,7 @@ func (q *Queue) giveUp(ctx context.Context, job store.Job, reason string) error 
 	err := q.fail(ctx, job, reason)
 	if err == nil {
 		seen := attemptAt(job, "failed", time.Now())
-		seen.Fault = errors.New(reason)
+		seen.Waited, seen.Took, seen.Fault = 0, 0, errors.New(reason)
 		q.Monitor.Job(ctx, seen)
 	}
 	return err
