@@ -25,7 +25,7 @@ import (
 )
 
 // gitHost serves /shop.git, whose branch "gutted" empties the test that "trunk" has, and is also tag v1 and pull request 7.
-// It returns that branch's commit.
+// It returns that branch's commit. Tag v0 is behind both, and tag loose is on no branch.
 func gitHost(t *testing.T) (host http.Handler, commit string) {
 	t.Helper()
 	root := t.TempDir()
@@ -44,11 +44,15 @@ func gitHost(t *testing.T) (host http.Handler, commit string) {
 	git("init", "--initial-branch=trunk")
 	save("cart.py", cart)
 	save("test_cart.py", soundTest)
+	git("tag", "--annotate", "--message=v0", "v0")
+	git("commit", "--allow-empty", "-m", "after v0")
+	git("config", "uploadpack.allowFilter", "true")
 	git("switch", "-c", "gutted")
 	save("test_cart.py", vacuousTest)
 	git("tag", "v1")
 	git("update-ref", "refs/pull/7/head", "HEAD")
 	git("update-ref", "refs/remotes/origin/far", "HEAD")
+	git("tag", "loose", git("commit-tree", "-p", "HEAD", "-m", "loose", "HEAD^{tree}"))
 	git("switch", "trunk")
 	return &cgi.Handler{
 		Path: filepath.Join(git("--exec-path"), "git-http-backend"), Stderr: io.Discard,
@@ -209,13 +213,18 @@ func TestAGitRefSaysWhichBranchItIsOn(t *testing.T) {
 	host, commit := publicHost(t)
 	c, _ := start(t, allow(host))
 	for more, want := range map[string]string{
-		``: "", `, "ref": "trunk"`: "trunk", `, "ref": "origin/far"`: "far", `, "ref": "HEAD~0"`: "", `, "ref": "v1"`: "", `, "ref": "` + commit + `"`: "",
+		``: "", `, "ref": "trunk"`: "trunk", `, "ref": "origin/far"`: "far", `, "ref": "HEAD~0"`: "",
+		`, "ref": "v1"`: "gutted", `, "ref": "` + commit + `"`: "gutted", `, "ref": "` + commit[:8] + `"`: "gutted",
+		`, "ref": "v0"`: "trunk", `, "ref": "v1~1"`: "trunk", `, "ref": "v1", "baseline_ref": "v0"`: "gutted",
+		`, "ref": "v0", "project": "side", "default_branch": "gutted"`: "gutted", `, "ref": "v0", "project": "lost", "default_branch": "gone"`: "trunk",
 		`, "ref": "gutted"`: "gutted", `, "ref": "origin/gutted~1"`: "gutted", `, "ref": "refs/heads/gutted"`: "gutted",
 		`, "ref": "pull/7/head"`: "refs/pull/7/head", `, "ref": "gutted", "branch": "named"`: "named",
 	} {
 		got := c.score(gitRequest(host, more))
 		equal(t, []string{more, got.Error, got.Branch}, []string{more, "", want})
 	}
+	loose := c.score(gitRequest(host, `, "ref": "loose"`))
+	equal(t, []any{loose.Branch, len(loose.Branch)}, []any{loose.Commit, len(commit)})
 }
 
 func TestARepositoryNamesOnlyANewProjectsDefaultBranch(t *testing.T) {
@@ -226,7 +235,16 @@ func TestARepositoryNamesOnlyANewProjectsDefaultBranch(t *testing.T) {
 	c.score(gitRequest(host, `, "project": "mistyped", "ref": "nope"`))
 	c.do(http.MethodPost, "/api/v1/projects", jsonBody(`{"name": "set", "default_branch": "develop"}`))
 	c.do(http.MethodPost, "/api/v1/projects", jsonBody(`{"name": "set too", "default_branch": "develop"}`))
+	c.do(http.MethodPost, "/api/v1/projects", jsonBody(`{"name": "main", "default_branch": "main"}`))
+	c.do(http.MethodPost, "/api/v1/projects", jsonBody(`{"name": "main too", "default_branch": "main"}`))
+	c.do(http.MethodPost, "/api/v1/projects", jsonBody(`{"name": "open"}`))
+	reset := must(s.Store.CreateProject(t.Context(), store.DefaultTeam, "reset", ""))
+	c.do(http.MethodPut, "/api/v1/projects/"+reset.ID+"/settings", jsonBody(`{"default_branch": "main"}`))
 	for project, test := range map[string]struct{ more, want string }{
+		"main":     {``, "main"},
+		"main too": {`, "default_branch": "trunk"`, "main"},
+		"reset":    {``, "main"},
+		"open":     {``, "trunk"},
 		"mistyped": {``, "trunk"},
 		"set":      {``, "develop"},
 		"set too":  {`, "default_branch": "trunk"`, "develop"},

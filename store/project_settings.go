@@ -12,17 +12,20 @@ func (s *Store) ProjectNamed(ctx context.Context, team, name string) (project Pr
 	return project, err
 }
 
-// CreateProject adds a project ahead of its first submission.
+// CreateProject adds a project ahead of its first submission, which names the default branch if none is given here.
 func (s *Store) CreateProject(ctx context.Context, team, name, defaultBranch string) (Project, error) {
 	if err := tidyName("the project's name", &name); err != nil {
 		return Project{}, err
 	}
-	if err := tidyName("the default branch", &defaultBranch); err != nil {
+	chosen := strings.TrimSpace(defaultBranch) != ""
+	if !chosen {
+		defaultBranch = "main"
+	} else if err := tidyName("the default branch", &defaultBranch); err != nil {
 		return Project{}, err
 	}
 	id := newID()
-	err := insertNew(ctx, s.write, "the team has a project of that name", `INSERT INTO projects (id, team_id, name, name_key, default_branch, created_at)
-		VALUES (?, ?, ?, ?, ?, ?)`, id, team, name, nameKey(name), defaultBranch, now())
+	err := insertNew(ctx, s.write, "the team has a project of that name", `INSERT INTO projects (id, team_id, name, name_key, default_branch, branch_chosen, created_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?)`, id, team, name, nameKey(name), defaultBranch, chosen, now())
 	if err != nil {
 		return Project{}, err
 	}
@@ -34,7 +37,7 @@ func (s *Store) SetDefaultBranch(ctx context.Context, team, id, branch string) e
 	if err := tidyName("the default branch", &branch); err != nil {
 		return err
 	}
-	return change(ctx, s.write, "project", `UPDATE projects SET default_branch = ?, revision = revision + 1 WHERE team_id = ? AND id = ?`, branch, team, id)
+	return change(ctx, s.write, "project", `UPDATE projects SET default_branch = ?, branch_chosen = TRUE, revision = revision + 1 WHERE team_id = ? AND id = ?`, branch, team, id)
 }
 
 // SetBadge gives a project a badge, or takes it away. One that is turned on again has a new address.

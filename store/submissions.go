@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -135,9 +136,6 @@ const selectSubmissions = `SELECT s.id, s.team_id, s.project_id, p.name AS proje
 // unfinished guards every change to a submission, so that one ends exactly once.
 const unfinished = ` WHERE team_id = ? AND id = ? AND status IN ('queued', 'running')`
 
-// branchUnchosen holds for a project whose default branch is still the one that every project starts with.
-const branchUnchosen = `default_branch = 'main'`
-
 // Enqueue inserts a submission's job in the submission's own transaction.
 type Enqueue func(ctx context.Context, tx *sql.Tx, submission Submission) error
 
@@ -150,8 +148,8 @@ func (s *Store) CreateSubmission(ctx context.Context, team string, draft Draft, 
 		if err != nil {
 			return err
 		}
-		err = exec(ctx, tx, `UPDATE projects SET default_branch = COALESCE(NULLIF(?, ''), default_branch)
-			WHERE id = ? AND `+branchUnchosen+` AND NOT EXISTS (SELECT 1 FROM submissions WHERE project_id = projects.id)`, draft.FirstDefaultBranch, project)
+		err = exec(ctx, tx, `UPDATE projects SET default_branch = $1, branch_chosen = TRUE
+			WHERE id = $2 AND $1 <> '' AND NOT branch_chosen AND NOT EXISTS (SELECT 1 FROM submissions WHERE project_id = projects.id)`, draft.FirstDefaultBranch, project)
 		if err != nil {
 			return err
 		}
@@ -194,8 +192,10 @@ func (s *Store) SetProgress(ctx context.Context, team, id string, progress Progr
 // Fetched is what came of fetching a git submission.
 type Fetched struct {
 	Snapshots
-	// Commit and Branch count where the submitter named none, and DefaultBranch where the project is new and has chosen none.
-	Commit, Branch, DefaultBranch string
+	// Commit counts where the submitter named none, and DefaultBranch where the project is new and has chosen none.
+	Commit, DefaultBranch string
+	// Branches are those that the commit is on. Where the submitter named none, the project's default counts, or else the first.
+	Branches []string
 }
 
 // branchName makes text of a branch's name, which to git is any bytes.
@@ -207,16 +207,23 @@ func branchName(name string) string {
 func (s *Store) SetFetched(ctx context.Context, of Submission, f Fetched) error {
 	return s.transactIn(ctx, of.TeamID, func(tx *sqlx.Tx) error {
 		// A later submission that names the branch may be a pull request's, which was let in because that was not the default.
-		err := exec(ctx, tx, `UPDATE projects SET default_branch = $1, revision = revision + 1 WHERE id = $2 AND $1 NOT IN ('', default_branch) AND `+branchUnchosen+`
+		err := exec(ctx, tx, `UPDATE projects SET default_branch = $1, revision = revision + 1 WHERE id = $2 AND $1 NOT IN ('', default_branch) AND NOT branch_chosen
 			AND NOT EXISTS (SELECT 1 FROM submissions WHERE project_id = $2 AND id <> $3 AND status <> $4
 				AND (branch = $1 OR created_at < (SELECT created_at FROM submissions WHERE id = $3)))`,
 			branchName(f.DefaultBranch), of.ProjectID, of.ID, Failed)
 		if err != nil {
 			return err
 		}
+		var branch string
+		if len(f.Branches) > 0 {
+			if err := tx.GetContext(ctx, &branch, tx.Rebind(`SELECT default_branch FROM projects WHERE id = ?`), of.ProjectID); err != nil {
+				return err
+			}
+			branch = f.Branches[max(slices.Index(f.Branches, branch), 0)]
+		}
 		return exec(ctx, tx, `UPDATE submissions SET suite_id = ?, baseline_id = NULLIF(?, ''), whole_suite_id = NULLIF(?, ''), whole_baseline_id = NULLIF(?, ''),
 			commit_id = COALESCE(NULLIF(commit_id, ''), ?), branch = COALESCE(NULLIF(branch, ''), ?)`+unfinished,
-			f.SuiteID, f.BaselineID, f.WholeSuiteID, f.WholeBaselineID, f.Commit, branchName(f.Branch), of.TeamID, of.ID)
+			f.SuiteID, f.BaselineID, f.WholeSuiteID, f.WholeBaselineID, f.Commit, branchName(branch), of.TeamID, of.ID)
 	})
 }
 

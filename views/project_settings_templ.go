@@ -64,7 +64,7 @@ func ProjectsSettings(state FormState, list List[store.Project]) templ.Component
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = field("Default branch", "", templ.Attributes{"name": "default_branch", "value": state.typed("default_branch", "main"), "required": true}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = field("Default branch", "", templ.Attributes{"name": "default_branch", "value": state.typed("default_branch", ""), "placeholder": "As its first submission says"}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -25,7 +25,7 @@ type Remote struct {
 	// Path is a subfolder; empty is the whole repository.
 	Path       string
 	Credential *Credential
-	// Branches asks for Fetched's branches, which takes one more request.
+	// Branches asks for Fetched's branches, which takes one more request, and for a tag or a commit the history of every branch.
 	Branches bool
 }
 
@@ -33,8 +33,10 @@ type Remote struct {
 type Fetched struct {
 	Suite, Baseline        *Snapshot
 	Commit, BaselineCommit string
-	// DefaultBranch is empty if the remote does not say. Branch is set where the ref names one.
-	DefaultBranch, Branch string
+	// DefaultBranch is empty if the remote does not say.
+	DefaultBranch string
+	// Branches has the one that the ref names, or all that a tag or a commit is on, with the default first. For HEAD it is empty.
+	Branches []string
 }
 
 // Fetch takes snapshots of a remote repository. Nothing is checked out, and nothing stays on disk.
@@ -71,7 +73,11 @@ func (f Fetcher) Fetch(ctx context.Context, remote Remote, options Options) (*Fe
 	if _, err := clone.output(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
 		return nil, err
 	}
-	fetched, err := clone.take(ctx, cmp.Or(strings.TrimSpace(remote.Ref), "HEAD"), strings.TrimSpace(remote.BaselineRef), remote.Branches)
+	ref := cmp.Or(strings.TrimSpace(remote.Ref), "HEAD")
+	fetched, err := clone.take(ctx, ref, strings.TrimSpace(remote.BaselineRef))
+	if err == nil && remote.Branches {
+		fetched.DefaultBranch, fetched.Branches, err = clone.branches(ctx, ref, fetched.Commit)
+	}
 	if failure, ok := errors.AsType[*gitError](err); ok {
 		return nil, clone.explain(failure)
 	}
@@ -86,7 +92,7 @@ func fetchEnv(dir string, at location, proxyURL string, credential *Credential) 
 	}
 	env := []string{
 		"HOME=" + dir, "GIT_DIR=" + dir, "GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=" + protocols,
-		"GIT_SSH_COMMAND=ssh -o BatchMode=yes -o ConnectTimeout=" + strconv.Itoa(int(connectTime.Seconds())),
+		"GIT_NO_LAZY_FETCH=1", "GIT_SSH_COMMAND=ssh -o BatchMode=yes -o ConnectTimeout=" + strconv.Itoa(int(connectTime.Seconds())),
 	}
 	for _, name := range []string{"PATH", "SYSTEMROOT", "GIT_EXEC_PATH", "GIT_SSL_CAINFO", "GIT_SSL_CAPATH", "SSH_AUTH_SOCK"} {
 		if value, ok := os.LookupEnv(name); ok {
@@ -94,6 +100,8 @@ func fetchEnv(dir string, at location, proxyURL string, credential *Credential) 
 		}
 	}
 	settings := [][2]string{
+		// A fetch with a filter needs a name for the remote, which a path cannot be.
+		{"remote.origin.url", at.address},
 		{"http.proxy", proxyURL},
 		// A server that goes silent is given up on long before the time limit.
 		{"http.lowSpeedLimit", "1"},
@@ -122,17 +130,14 @@ type download struct {
 	credential *Credential
 	options    Options
 	subfolder  string
+	// static is set once the host has shown that it can only send whole histories.
+	static bool
 }
 
-func (d *download) take(ctx context.Context, ref, baselineRef string, withBranches bool) (_ *Fetched, err error) {
+func (d *download) take(ctx context.Context, ref, baselineRef string) (_ *Fetched, err error) {
 	fetched := &Fetched{}
 	if fetched.Commit, err = d.find(ctx, ref, 1); err != nil {
 		return nil, err
-	}
-	if withBranches {
-		if fetched.DefaultBranch, fetched.Branch, err = d.branches(ctx, ref); err != nil {
-			return nil, err
-		}
 	}
 	if fetched.Suite, err = d.snapshot(ctx, revision{ref, fetched.Commit, d.subfolder}, d.options); err != nil || baselineRef == "" {
 		return fetched, err
@@ -195,7 +200,7 @@ func (d *download) fetchCommit(ctx context.Context, ref string, depth int) (stri
 		depth = min(depth+max(generations, 1), wholeHistory)
 	}
 	for _, candidate := range spellings(name) {
-		err := d.fetch(ctx, depth, "+"+candidate+":refs/wanted")
+		err := d.fetch(ctx, depth, []string{"+" + candidate + ":refs/wanted"})
 		if err == nil {
 			return d.resolve(ctx, "refs/wanted"+ancestry)
 		} else if !says(err, "couldn't find remote ref", "not our ref", "unadvertised object", "invalid refspec", "Unable to find") {
@@ -206,13 +211,13 @@ func (d *download) fetchCommit(ctx context.Context, ref string, depth int) (stri
 		return "", nil
 	}
 	// No server expands an abbreviated commit, and some refuse to be asked for a whole one.
-	if err := d.fetch(ctx, wholeHistory, "+refs/heads/*:refs/all/heads/*", "+refs/tags/*:refs/all/tags/*"); err != nil {
+	if err := d.fetch(ctx, wholeHistory, []string{everyBranch, "+refs/tags/*:refs/all/tags/*"}); err != nil {
 		return "", err
 	}
 	return d.resolve(ctx, ref)
 }
 
-func (d *download) fetch(ctx context.Context, depth int, refspecs ...string) error {
+func (d *download) fetch(ctx context.Context, depth int, refspecs []string, filter ...string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	go func() {
@@ -224,11 +229,16 @@ func (d *download) fetch(ctx context.Context, depth int, refspecs ...string) err
 	}()
 	run := func(flags ...string) error {
 		_, err := d.output(ctx, slices.Concat([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"},
-			flags, []string{"--", d.from.address}, refspecs)...)
+			flags, []string{"--", "origin"}, refspecs)...)
 		return err
 	}
-	err := run("--depth=" + strconv.Itoa(depth))
-	if says(err, "does not support shallow") {
+	var err error
+	if !d.static {
+		err = run(append(filter, "--depth="+strconv.Itoa(depth))...)
+		// A filter makes a partial clone even if the fetch fails, and filling one from a static host starts fetches without end.
+		d.static = filter == nil && says(err, "does not support shallow")
+	}
+	if d.static {
 		err = run()
 	}
 	return cmp.Or(err, d.checkSize())

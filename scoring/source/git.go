@@ -143,6 +143,16 @@ func (r repository) output(ctx context.Context, args ...string) (string, error) 
 	return strings.TrimSuffix(string(stdout.kept), "\n"), err
 }
 
+// wholeOutput is for a listing, of which output would keep only the start.
+func (r repository) wholeOutput(ctx context.Context, args ...string) (string, error) {
+	var listing strings.Builder
+	err := r.stream(ctx, nil, func(output *bufio.Reader) error {
+		_, err := io.Copy(&listing, output)
+		return err
+	}, args...)
+	return listing.String(), err
+}
+
 // resolve returns the commit of the first ref that exists, or "" when none does.
 func (r repository) resolve(ctx context.Context, refs ...string) (string, error) {
 	for _, ref := range refs {

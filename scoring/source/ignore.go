@@ -1,9 +1,7 @@
 package source
 
 import (
-	"bufio"
 	"context"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -86,12 +84,7 @@ func (c *Checkout) list(ctx context.Context, flags ...string) (map[string]bool, 
 }
 
 func (r repository) listFiles(ctx context.Context, flags []string) (string, error) {
-	var listing strings.Builder
-	err := r.stream(ctx, nil, func(output *bufio.Reader) error {
-		_, err := io.Copy(&listing, output)
-		return err
-	}, append([]string{"-c", "core.fsmonitor=", "ls-files", "-z"}, flags...)...)
-	return listing.String(), err
+	return r.wholeOutput(ctx, append([]string{"-c", "core.fsmonitor=", "ls-files", "-z"}, flags...)...)
 }
 
 // listFilesAsIfNew lends a folder an empty repository that is kept elsewhere.

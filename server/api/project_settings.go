@@ -13,7 +13,7 @@ import (
 // ProjectRequest asks for a project ahead of its first submission.
 type ProjectRequest struct {
 	Name          string `json:"name"`
-	DefaultBranch string `json:"default_branch,omitempty" default:"main"`
+	DefaultBranch string `json:"default_branch,omitempty" doc:"By default, the first submission names it."`
 }
 
 // ProjectSettings is how a project is set up.

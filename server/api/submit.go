@@ -21,7 +21,7 @@ import (
 type Labels struct {
 	Project       string `json:"project,omitempty" doc:"Created on first use. By default, the name of the archive, folder or repository."`
 	Generator     string `json:"generator,omitempty" doc:"Who or what wrote the tests, such as human or cursor."`
-	Branch        string `json:"branch,omitempty" doc:"By default, the branch that ref names, or else the project's default branch."`
+	Branch        string `json:"branch,omitempty" doc:"By default, the branch that ref is on, or else the project's default branch."`
 	DefaultBranch string `json:"default_branch,omitempty" doc:"The project's default branch, if this is its first submission and no other was chosen. By default, the git repository's where no branch is given, or else main."`
 	Commit        string `json:"commit,omitempty"`
 	Tests         string `json:"tests,omitempty" doc:"Score only the tests in this folder or file."`

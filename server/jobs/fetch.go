@@ -52,7 +52,7 @@ func (q *Queue) fetch(ctx context.Context, job store.Job, submission store.Submi
 	if err != nil {
 		return none, err
 	}
-	found := store.Fetched{Snapshots: snapshots, Commit: fetched.Commit, Branch: fetched.Branch}
+	found := store.Fetched{Snapshots: snapshots, Commit: fetched.Commit, Branches: fetched.Branches}
 	if job.NamesDefault {
 		found.DefaultBranch = fetched.DefaultBranch
 	}

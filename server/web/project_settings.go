@@ -46,11 +46,15 @@ func (p *site) projectPane(r *http.Request, state views.FormState) (templ.Compon
 }
 
 func (p *site) saveProject(_ http.ResponseWriter, r *http.Request) (views.Secret, error) {
-	id := chi.URLParam(r, "id")
-	if err := p.Store.SetDefaultBranch(r.Context(), team(r), id, r.PostFormValue("default_branch")); err != nil {
+	project, err := p.Store.Project(r.Context(), team(r), chi.URLParam(r, "id"))
+	// Whoever only turns the badge on has not chosen the branch that the form was filled with.
+	if branch := r.PostFormValue("default_branch"); err == nil && branch != project.DefaultBranch {
+		err = p.Store.SetDefaultBranch(r.Context(), team(r), project.ID, branch)
+	}
+	if err != nil {
 		return done(err)
 	}
-	return done(p.Store.SetBadge(r.Context(), team(r), id, r.PostFormValue("badge") == "on"))
+	return done(p.Store.SetBadge(r.Context(), team(r), project.ID, r.PostFormValue("badge") == "on"))
 }
 
 func (p *site) deleteProject(_ http.ResponseWriter, r *http.Request) (views.Secret, error) {

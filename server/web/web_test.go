@@ -146,3 +146,18 @@ func TestStaticFilesAreCompressedAndKept(t *testing.T) {
 		c.get(static.URL(closed)).check(t, http.StatusNotFound)
 	}
 }
+
+func TestTurningABadgeOnChoosesNoDefaultBranch(t *testing.T) {
+	s := servertest.Start(t)
+	c := member(t, s)
+	for name, test := range map[string]struct{ typed, want string }{"open": {"", "trunk"}, "chosen": {"main", "main"}} {
+		c.post("/settings/projects", "name", name, "default_branch", test.typed).check(t, http.StatusOK, name)
+		added, err := s.Store.ProjectNamed(t.Context(), store.DefaultTeam, name)
+		must(t, err)
+		c.post("/projects/"+added.ID+"/settings", "default_branch", "main", "badge", "on").check(t, http.StatusOK, "Markdown for the badge")
+		first := project(name)
+		first.FirstDefaultBranch = "trunk"
+		stored(t, s, first, map[string]string{"a.py": "walrus"}, nil)
+		c.get("/projects/"+added.ID+"/settings").check(t, http.StatusOK, `value="`+test.want+`"`)
+	}
+}
