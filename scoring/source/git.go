@@ -133,23 +133,24 @@ func (r repository) stream(ctx context.Context, stdin io.Reader, consume func(*b
 	return nil
 }
 
+func copyTo(w io.Writer) func(*bufio.Reader) error {
+	return func(output *bufio.Reader) error {
+		_, err := io.Copy(w, output)
+		return err
+	}
+}
+
 // output runs git and returns the line that it prints.
 func (r repository) output(ctx context.Context, args ...string) (string, error) {
 	var stdout head
-	err := r.stream(ctx, nil, func(output *bufio.Reader) error {
-		_, err := io.Copy(&stdout, output)
-		return err
-	}, args...)
+	err := r.stream(ctx, nil, copyTo(&stdout), args...)
 	return strings.TrimSuffix(string(stdout.kept), "\n"), err
 }
 
 // wholeOutput is for a listing, of which output would keep only the start.
 func (r repository) wholeOutput(ctx context.Context, args ...string) (string, error) {
 	var listing strings.Builder
-	err := r.stream(ctx, nil, func(output *bufio.Reader) error {
-		_, err := io.Copy(&listing, output)
-		return err
-	}, args...)
+	err := r.stream(ctx, nil, copyTo(&listing), args...)
 	return listing.String(), err
 }
 

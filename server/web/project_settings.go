@@ -47,12 +47,14 @@ func (p *site) projectPane(r *http.Request, state views.FormState) (templ.Compon
 
 func (p *site) saveProject(_ http.ResponseWriter, r *http.Request) (views.Secret, error) {
 	project, err := p.Store.Project(r.Context(), team(r), chi.URLParam(r, "id"))
-	// Whoever only turns the badge on has not chosen the branch that the form was filled with.
-	if branch := r.PostFormValue("default_branch"); err == nil && branch != project.DefaultBranch {
-		err = p.Store.SetDefaultBranch(r.Context(), team(r), project.ID, branch)
-	}
 	if err != nil {
 		return done(err)
+	}
+	// Whoever only turns the badge on has not chosen the branch that the form was filled with.
+	if branch := r.PostFormValue("default_branch"); branch != project.DefaultBranch {
+		if err := p.Store.SetDefaultBranch(r.Context(), team(r), project.ID, branch); err != nil {
+			return done(err)
+		}
 	}
 	return done(p.Store.SetBadge(r.Context(), team(r), project.ID, r.PostFormValue("badge") == "on"))
 }
