@@ -147,8 +147,11 @@ func TestEachJobHasItsOwnPatienceAndIsCountedWhenItFails(t *testing.T) {
 		}
 		line := log.await(t, "outcome", "failed")[0]
 		equal(t, []any{line["level"], line["error"]}, []any{"ERROR", reason})
+		if waited, _ := log.await(t, "submission", id)[0]["waited_ms"].(float64); waited < float64(patience.Milliseconds()) {
+			t.Errorf("the log says that it waited %v ms", waited)
+		}
 	}
-	log.await(t, "submission", second)
+	contains(t, log.metrics(t), `assay_job_wait_seconds_count{queue="read"} 2`)
 	contains(t, log.metrics(t), `assay_jobs_total{outcome="failed",queue="read"} 2`)
 	equal(t, strings.Contains(log.metrics(t), `assay_job_duration_seconds_count{queue="read"}`), false) // No worker spent time on them.
 }

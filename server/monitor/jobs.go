@@ -13,7 +13,7 @@ import (
 // Attempt is one try at a job, once it has ended.
 type Attempt struct {
 	Queue, Outcome string
-	// Waited and Took are zero for a job that was given up with no worker at it.
+	// Took is zero for a job that was given up. So is Waited where its worker died, and took both times with it.
 	Waited, Took time.Duration
 	// Fault is set where the server, and not the submission, is to blame.
 	Fault error
@@ -26,6 +26,8 @@ func (m *Monitor) Job(ctx context.Context, a Attempt) {
 	m.jobs.WithLabelValues(a.Queue, a.Outcome).Inc()
 	if a.Took > 0 {
 		m.jobTimes.WithLabelValues(a.Queue).Observe(a.Took.Seconds())
+	}
+	if a.Took > 0 || a.Waited > 0 {
 		m.waitTimes.WithLabelValues(a.Queue).Observe(a.Waited.Seconds())
 	}
 	level, line := slog.LevelInfo, append([]slog.Attr{
