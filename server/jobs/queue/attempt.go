@@ -167,11 +167,11 @@ func (q *Queue) fail(ctx context.Context, job store.Job, reason string) error {
 }
 
 // giveUp fails a job that no worker is left to report on.
-func (q *Queue) giveUp(ctx context.Context, job store.Job, waited time.Duration, reason string) error {
+func (q *Queue) giveUp(ctx context.Context, job store.Job, waitedUntil time.Time, reason string) error {
 	err := q.fail(ctx, job, reason)
 	if err == nil {
-		seen := attemptAt(job, "failed", time.Now())
-		seen.Waited, seen.Took, seen.Fault = waited, 0, errors.New(reason)
+		seen := attemptAt(job, "failed", waitedUntil)
+		seen.Took, seen.Fault = 0, errors.New(reason)
 		q.Monitor.Job(ctx, seen)
 	}
 	return err

@@ -78,7 +78,7 @@ func (q *Queue) countDeath(ctx context.Context, job store.Job, limit int) (err e
 	if job.Deaths++; job.Deaths < limit {
 		err = q.putBack(ctx, job)
 	} else {
-		err = q.giveUp(ctx, job, 0, fmt.Sprintf("its worker died %d times while at it, as when a machine runs out of memory, so it is not tried again", job.Deaths))
+		err = q.giveUp(ctx, job, job.Queued, fmt.Sprintf("its worker died %d times while at it, as when a machine runs out of memory, so it is not tried again", job.Deaths))
 	}
 	if errors.Is(err, store.ErrJobEnded) {
 		return nil

@@ -38,7 +38,7 @@ func (q *Queue) failUnserved(ctx context.Context) error {
 		jobs, err := q.Store.JobsNeeding(ctx, needs)
 		jobs = slices.DeleteFunc(jobs, func(job store.Job) bool { return patient && time.Now().Before(q.deadline(job, start)) })
 		giveUp := func(job store.Job) error {
-			return q.giveUp(ctx, job, max(time.Since(job.Queued), 0), "there was no worker that "+q.Ability(job))
+			return q.giveUp(ctx, job, time.Now(), "there was no worker that "+q.Ability(job))
 		}
 		if err := cmp.Or(err, endAll(jobs, giveUp)); err != nil {
 			return err
