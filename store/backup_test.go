@@ -88,3 +88,14 @@ func TestBackupAndRestoreReplaceNothingAndLeaveNothingHalfDone(t *testing.T) {
 		equal(t, must(filepath.Glob(in(pattern))), nil)
 	}
 }
+
+func TestACopyIsCheckedBeforeItGetsItsName(t *testing.T) {
+	path, backup, ctx := storetest.SQLite(t), filepath.Join(t.TempDir(), "backup"), t.Context()
+	ok(t, must(store.Open(ctx, path)).Close())
+	// Every page of this can be read and copied, so only a check of the whole finds the fault.
+	ok(t, errorOf(storetest.Connect(t, path).ExecContext(ctx, `CREATE TABLE damaged (x); INSERT INTO damaged VALUES (NULL);
+		PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE TABLE damaged (x NOT NULL)' WHERE name = 'damaged'`)))
+
+	refusedWith(t, store.Backup(ctx, path, backup), "the database is damaged: NULL value in damaged.x")
+	equal(t, len(must(os.ReadDir(filepath.Dir(backup)))), 0)
+}
